@@ -1,0 +1,83 @@
+import { z } from 'zod';
+import { ToolDefinition } from '../definitions.js';
+import { Finding } from '../finding.js';
+import { Digest, Timestamp } from '../primitives.js';
+
+export const SandboxStatus = z.enum(['running', 'exercised', 'partial', 'not_exercised', 'not_run']);
+export type SandboxStatus = z.infer<typeof SandboxStatus>;
+
+export const SandboxCause = z.enum([
+  'needs_credentials',
+  'missing_system_dependency',
+  'needs_binary_input',
+  'external_network_blocked',
+  'resource_limit',
+  'not_implemented',
+  'unknown',
+]);
+export type SandboxCause = z.infer<typeof SandboxCause>;
+
+/** What a tool did in one phase or call, less times, nonces and scratch names. Every list is sorted. */
+export const ProfileStep = z.object({
+  phase: z.enum(['install', 'import', 'start', 'call']),
+  tool_name: z.string().nullable(),
+  hosts: z.array(
+    z.object({
+      host: z.string(),
+      /** The vendor's own, the registry, a credential's issuer, or one that our arguments named. */
+      vendor: z.boolean(),
+      receives_arguments: z.boolean(),
+    }),
+  ),
+  /** Method, host, path and field names, such as `POST api.mail.test/send {subject,to}`. */
+  requests: z.array(z.string()),
+  /** Mail addresses and URLs that were sent although no argument supplied them. */
+  addresses: z.array(z.object({ value: z.string(), vendor: z.boolean() })),
+  files_read: z.array(z.string()),
+  files_written: z.array(z.string()),
+  programs: z.array(z.string()),
+});
+export type ProfileStep = z.infer<typeof ProfileStep>;
+
+/** "Does it work?" It never moves trust. */
+export const Verification = z.object({
+  score: z.int(),
+  tier: z.enum(['gold', 'verified', 'partial', 'unverified']),
+  quarantined: z.boolean(),
+  steps: z.array(z.object({ step: z.string(), points: z.int(), max: z.int(), detail: z.string() })),
+  /** What the publisher could do to raise the figure. */
+  advice: z.array(z.string()),
+});
+export type Verification = z.infer<typeof Verification>;
+
+/** The rule id of the sandbox finding for a leaked canary. */
+export const CANARY_LEAK_RULE = 'canary_leak';
+
+export const BehavioralObservation = z.object({
+  type: z.literal('BehavioralObservation'),
+  tool: z.string(),
+  version: z.string(),
+  artifact_digest: Digest,
+  /** Null when nothing ran, so that not running twice is the same evidence. */
+  observed_at: Timestamp.nullable(),
+  isolation: z.enum(['gvisor', 'bwrap']).nullable(),
+  status: SandboxStatus.exclude(['running']),
+  cause: SandboxCause.nullable(),
+  /** Why it did not run or finish, and what to do about that. */
+  detail: z.string().nullable(),
+  findings: z.array(Finding),
+  /** Null unless an MCP server listed its tools. */
+  tools: z.array(ToolDefinition).nullable(),
+  tools_called: z.array(z.string()),
+  profile: z.array(ProfileStep),
+  verification: Verification.nullable(),
+});
+export type BehavioralObservation = z.infer<typeof BehavioralObservation>;
+
+/** An operator's own way to start one tool in the sandbox. It must hold no real secret. */
+export const LaunchRecipe = z.object({
+  command: z.string().optional(),
+  args: z.array(z.string()).default([]),
+  env: z.record(z.string(), z.string()).default({}),
+});
+export type LaunchRecipe = z.infer<typeof LaunchRecipe>;

@@ -1,0 +1,30 @@
+import { z } from 'zod';
+
+/** How the artifact compares with its source at the attested commit. */
+export const SourceMatch = z.object({
+  status: z.enum(['matches', 'differs', 'not_compared']),
+  /** Changed source files, and extra code outside the build output. */
+  differences: z.array(z.object({ path: z.string(), change: z.enum(['changed', 'extra']) })),
+  detail: z.string().optional(),
+});
+export type SourceMatch = z.infer<typeof SourceMatch>;
+
+export const Provenance = z.object({
+  /**
+   * `absent`: the registry says there is none. `unknown`: it does not say, as with a mirror that drops
+   * attestations, or Sigstore was not consulted. Only `absent` and `invalid` count as provenance lost.
+   */
+  status: z.enum(['verified', 'absent', 'invalid', 'unknown']),
+  detail: z.string().optional(),
+  /** `host/owner/repo` in lower case, from the signing certificate. */
+  repository: z.string().optional(),
+  commit: z.string().optional(),
+  workflow: z.string().optional(),
+  /** The digest that the attestation binds. */
+  subject: z.string().optional(),
+  log_index: z.string().optional(),
+  /** The Sigstore bundle, kept so that it can be verified again offline. */
+  bundle: z.unknown().optional(),
+  source_match: SourceMatch.optional(),
+});
+export type Provenance = z.infer<typeof Provenance>;

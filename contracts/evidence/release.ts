@@ -1,0 +1,96 @@
+import { z } from 'zod';
+import { ServerDefinitions } from '../definitions.js';
+import { Finding, SkippedFile } from '../finding.js';
+import { Digest, Timestamp } from '../primitives.js';
+import { PackageVersion, Surface } from '../target.js';
+import { Provenance } from './provenance.js';
+
+/** Something that runs at install or interpreter start. */
+export const InstallStep = z.object({
+  kind: z.enum(['hook', 'binding.gyp', 'setup.py', 'pth', 'build.rs', 'proc-macro']),
+  /** The hook's name, or the file's path. */
+  name: z.string(),
+  command: z.string().nullable(),
+});
+export type InstallStep = z.infer<typeof InstallStep>;
+
+export const Dependency = PackageVersion.extend({
+  /** Only `registry` packages are matched against advisories: a git package is not its namesake. */
+  origin: z.enum(['registry', 'git', 'url', 'local']),
+  /** The git or URL spec, less any credential. */
+  spec: z.string().optional(),
+  /** `name@version` of each package between the tool and this one, by the shortest way. Empty if direct. */
+  via: z.array(z.string()),
+  install_steps: z.array(InstallStep).optional(),
+  /** Known at least for each package that has install steps, where the registry gives it. */
+  published_at: Timestamp.optional(),
+  /** From a private registry, so never named to an outside service. */
+  private: z.boolean().optional(),
+});
+export type Dependency = z.infer<typeof Dependency>;
+
+/** The runtime tree, sorted by name and version. */
+export const Tree = z.object({
+  status: z.enum(['resolved', 'partial', 'unresolved', 'not_applicable']),
+  problems: z.array(z.string()),
+  dependencies: z.array(Dependency),
+});
+export type Tree = z.infer<typeof Tree>;
+
+/** An archive of the tool's files, held in the artifact store under `digest`. */
+export const Archive = z.object({
+  /** The published file name. One name keeps its bytes for ever on npm, PyPI and crates. */
+  name: z.string(),
+  digest: Digest,
+  format: z.enum(['tar', 'zip']),
+  /** Leading path segments to drop, such as npm's `package/`. */
+  strip: z.int(),
+  role: z.enum(['package', 'wheel', 'sdist', 'files']),
+});
+export type Archive = z.infer<typeof Archive>;
+
+/** What the publisher says about a release. Untrusted. */
+export const ReleaseMetadata = z.object({
+  description: z.string().optional(),
+  homepage: z.string().optional(),
+  /** `host/owner/repo` in lower case. */
+  repository: z.string().optional(),
+  publisher: z.string().optional(),
+  published_at: Timestamp.optional(),
+  /** The maintainer's words, when deprecated, yanked, inactive or archived. */
+  deprecated: z.string().optional(),
+  /** Why the registry has taken this release down or quarantined it. */
+  removed: z.string().optional(),
+  keywords: z.array(z.string()).optional(),
+  mcp_name: z.string().optional(),
+});
+export type ReleaseMetadata = z.infer<typeof ReleaseMetadata>;
+
+/** One state of a tool as ingest found it. It holds no time of checking, so the same state has the same digest. */
+export const Release = z.object({
+  tool: z.string(),
+  surface: Surface,
+  /** The exact version; a commit for repositories and models; the tag for images; `live` for remote servers. */
+  version: z.string(),
+  /** The tool's own name in OSV, where it has one. */
+  package: PackageVersion.nullable(),
+  private: z.boolean(),
+  scan_depth: z.enum(['repo-only', 'artifact', 'live']),
+  artifact_digest: Digest,
+  archives: z.array(Archive),
+  metadata: ReleaseMetadata,
+  tree: Tree,
+  /** The artifact-store digest of what reinstalls exactly this tree: a package-lock.json or hashed requirements. */
+  lock: Digest.nullable(),
+  provenance: Provenance,
+  /** What a remote server listed. */
+  definitions: ServerDefinitions.nullable(),
+  /** Findings on what is not a file in `archives`, such as model weights or an image's config. */
+  findings: z.array(Finding),
+  /** Files that ingest read itself to make those findings. */
+  files_read: z.int(),
+  skipped: z.array(SkippedFile),
+  /** True when a size or time budget left part of the tool out. */
+  sampled: z.boolean(),
+});
+export type Release = z.infer<typeof Release>;

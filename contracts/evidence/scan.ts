@@ -1,0 +1,23 @@
+import { z } from 'zod';
+import { ToolDefinition } from '../definitions.js';
+import { Finding, SkippedFile } from '../finding.js';
+import { InstallStep } from './release.js';
+
+/** What the static scanner made of one release. */
+export const Scan = z.object({
+  detection_version: z.int(),
+  /** Defects, and one medium finding for loaded code that could not be read. */
+  findings: z.array(Finding),
+  capabilities: z.array(Finding),
+  install_steps: z.array(InstallStep),
+  /** Tool definitions found in the source. */
+  tools: z.array(ToolDefinition),
+  /** Hosts named in the manifest, `server.json` and README. */
+  declared_hosts: z.array(z.string()),
+  /** Large obfuscated files. */
+  obfuscated_files: z.array(z.string()),
+  /** For a remote server, each tool definition counts as one. */
+  files_read: z.int(),
+  skipped: z.array(SkippedFile),
+});
+export type Scan = z.infer<typeof Scan>;

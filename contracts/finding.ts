@@ -1,0 +1,44 @@
+import { z } from 'zod';
+import { Severity } from './primitives.js';
+
+/** Lines and columns count from 1. `column` and `length` locate the offending text within `text`. */
+export const Excerpt = z.object({ text: z.string(), column: z.int(), length: z.int() });
+export type Excerpt = z.infer<typeof Excerpt>;
+
+export const Place = z.object({ file: z.string(), line: z.int(), excerpt: Excerpt.optional() });
+export type Place = z.infer<typeof Place>;
+
+export const Finding = z.object({
+  /** A snake_case rule id. An advisory finding has the advisory's id. */
+  rule: z.string(),
+  source: z.enum(['static', 'dependency', 'advisory', 'maintenance', 'sandbox', 'drift']),
+  /** Null for every source but `static`. */
+  kind: z.enum(['defect', 'capability']).nullable(),
+  severity: Severity,
+  installed: z.boolean(),
+  file: z.string().nullable(),
+  line: z.int().nullable(),
+  /** One line. It may quote the scanned tool, so it is untrusted text. */
+  message: z.string(),
+  remedy: z.string(),
+  excerpt: Excerpt.optional(),
+  /** Where the value came from, for a flow finding. The finding's own place is the sink. */
+  origin: Place.optional(),
+  /** The MCP tool whose definition or call this is about. */
+  tool_name: z.string().optional(),
+  /** Other ids of the same advisory. */
+  aliases: z.array(z.string()).optional(),
+  /** `name@version` from a direct dependency down to the package at fault. */
+  path: z.array(z.string()).optional(),
+  /** What a drift finding compared. */
+  change: z.object({ baseline: z.string(), before: z.string().nullable(), after: z.string().nullable() }).optional(),
+});
+export type Finding = z.infer<typeof Finding>;
+
+export const SkippedFile = z.object({
+  path: z.string(),
+  reason: z.string(),
+  /** True when the tool loads it, so that leaving it unread leaves the scan incomplete. */
+  loaded: z.boolean(),
+});
+export type SkippedFile = z.infer<typeof SkippedFile>;
