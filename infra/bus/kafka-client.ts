@@ -1,0 +1,25 @@
+import { readFileSync } from 'node:fs';
+import kafkajs from 'kafkajs';
+import type { Kafka, SASLOptions } from 'kafkajs';
+import type { Lane } from '../../contracts/events/envelope.js';
+import type { Settings } from '../config/settings.js';
+import { log } from '../telemetry/log.js';
+
+export function topicOf(settings: Settings, lane: Lane): string {
+  return `${settings.KAFKA_PREFIX}.${lane}`;
+}
+
+export function createKafka(settings: Settings): Kafka {
+  const { KAFKA_SASL_MECHANISM: mechanism, KAFKA_SASL_USERNAME: username, KAFKA_SASL_PASSWORD: password } = settings;
+  return new kafkajs.Kafka({
+    clientId: 'stillsafe',
+    brokers: settings.KAFKA_BROKERS,
+    ssl: settings.KAFKA_SSL_CA ? { ca: readFileSync(settings.KAFKA_SSL_CA) } : settings.KAFKA_SSL,
+    sasl: mechanism && ({ mechanism, username, password } as SASLOptions),
+    connectionTimeout: 5000,
+    retry: { initialRetryTime: 100, maxRetryTime: 2000, retries: 8 },
+    // kafkajs logs routine rebalances as errors. What it cannot recover from, it throws.
+    logLevel: kafkajs.logLevel.WARN,
+    logCreator: () => (entry) => log.debug({ kafka: entry.log.error as unknown }, entry.log.message),
+  });
+}

@@ -1,0 +1,68 @@
+import { setTimeout } from 'node:timers/promises';
+import { log } from '../telemetry/log.js';
+import type { Dispatcher } from './dispatcher.js';
+import { Loop } from './loop.js';
+import type { Claim, WorkQueue } from './work-queue.js';
+
+const POLL_MS = 1000;
+const DRAIN_MS = 20_000;
+
+/** Runs one service's queued work. Each lane has its own slots, so background work never starves a user's check. */
+export class Worker {
+  private readonly running = new Map<Claim, Promise<void>>();
+  private readonly loop = new Loop('worker', POLL_MS, () => this.fillSlots());
+  private reclaimedAt = 0;
+
+  constructor(
+    private readonly queue: WorkQueue,
+    private readonly dispatcher: Dispatcher,
+    private readonly slots: number,
+  ) {}
+
+  readonly wake = this.loop.wake;
+
+  start(): void {
+    this.loop.start();
+  }
+
+  /** Lets running work finish for a while. What does not is picked up again after this process has gone. */
+  async stop(): Promise<void> {
+    await this.loop.stop();
+    await Promise.race([Promise.all(this.running.values()), setTimeout(DRAIN_MS, undefined, { ref: false })]);
+  }
+
+  private async fillSlots(): Promise<boolean> {
+    if (Date.now() - this.reclaimedAt > 3 * POLL_MS) {
+      await this.queue.reclaim([...this.running.keys()].map(({ event }) => event.position));
+      this.reclaimedAt = Date.now();
+    }
+    for (const { kind, lane } of await this.queue.due()) {
+      let busy = [...this.running.keys()].filter((claim) => claim.kind === kind && claim.event.lane === lane).length;
+      for (; busy < (kind === 'job' ? this.slots : 1); busy++) {
+        const claim = await this.queue.claim(kind, lane);
+        if (!claim) break;
+        this.running.set(claim, this.run(claim));
+      }
+    }
+    return false;
+  }
+
+  private async run(claim: Claim): Promise<void> {
+    try {
+      await this.attempt(claim).catch((error: unknown) => this.queue.fail(claim, error));
+    } catch (error) {
+      log.warn({ err: error }, 'Could not record a failure; the work will be reclaimed');
+    }
+    this.running.delete(claim);
+    this.wake();
+  }
+
+  private attempt(claim: Claim): Promise<void> {
+    const { event } = claim;
+    if (claim.kind === 'job') return this.dispatcher.runJobs(event, (commit) => this.queue.finish(claim, commit));
+    return this.queue.finish(claim, async () => {
+      await this.dispatcher.handle(event);
+      if (this.dispatcher.has('job', event.type)) await this.queue.add('job', [event]);
+    });
+  }
+}

@@ -1,0 +1,85 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
+import type { DataSource, QueryRunner } from 'typeorm';
+
+export interface Transaction {
+  /** Run in order, inside the transaction, once its work is done. */
+  readonly beforeCommit: (() => Promise<void>)[];
+  readonly afterCommit: (() => void)[];
+}
+
+interface OpenTransaction extends Transaction {
+  readonly runner: QueryRunner;
+  open: boolean;
+}
+
+/** Postgres refuses NUL in text, and a scanned tool chooses much of the text that is stored. */
+function storable(value: unknown): unknown {
+  if (typeof value === 'string') return value.replaceAll('\0', '\ufffd');
+  return Array.isArray(value) ? value.map(storable) : value;
+}
+
+/**
+ * Parameterised SQL on either store. A query joins the transaction that its caller is in.
+ * The embedded store has one connection, so a transaction must never wait for the network or another process.
+ */
+export class Database {
+  private readonly ambient = new AsyncLocalStorage<OpenTransaction>();
+
+  constructor(readonly source: DataSource) {}
+
+  async rows<Row>(sql: string, params: readonly unknown[] = []): Promise<Row[]> {
+    const joined = this.current()?.runner;
+    const runner = joined ?? this.source.createQueryRunner();
+    try {
+      return (await runner.query(sql, params.map(storable), true)).records as Row[];
+    } finally {
+      if (!joined) await runner.release();
+    }
+  }
+
+  async row<Row>(sql: string, params: readonly unknown[] = []): Promise<Row | undefined> {
+    return (await this.rows<Row>(sql, params))[0];
+  }
+
+  async run(sql: string, params: readonly unknown[] = []): Promise<void> {
+    await this.rows(sql, params);
+  }
+
+  /** Runs `work` in a new transaction, or as part of the caller's. */
+  async transaction<T>(work: (transaction: Transaction) => Promise<T>): Promise<T> {
+    const joined = this.current();
+    if (joined) return work(joined);
+
+    const runner = this.source.createQueryRunner();
+    const transaction: OpenTransaction = { runner, open: true, beforeCommit: [], afterCommit: [] };
+    let result: T;
+    try {
+      await runner.startTransaction();
+      result = await this.ambient.run(transaction, async () => {
+        const value = await work(transaction);
+        for (const step of transaction.beforeCommit) await step();
+        return value;
+      });
+      await runner.commitTransaction();
+    } catch (error) {
+      // A lost connection fails the rollback too; the first error is the one that explains it.
+      await runner.rollbackTransaction().catch(() => undefined);
+      throw error;
+    } finally {
+      transaction.open = false;
+      await runner.release();
+    }
+    for (const step of transaction.afterCommit) step();
+    return result;
+  }
+
+  /** Holds a named lock until the caller's transaction ends. */
+  async lock(name: string): Promise<void> {
+    await this.run('select pg_advisory_xact_lock(hashtextextended($1, 0))', [name]);
+  }
+
+  private current(): OpenTransaction | undefined {
+    const transaction = this.ambient.getStore();
+    return transaction?.open ? transaction : undefined;
+  }
+}

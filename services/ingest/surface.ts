@@ -1,0 +1,38 @@
+import type { Check } from '../../contracts/events/pipeline.js';
+import type { Release } from '../../contracts/evidence/release.js';
+import type { Snapshot } from '../../contracts/primitives.js';
+import type { Target } from '../../contracts/target.js';
+import type { Commit } from '../../infra/bus/handlers.js';
+import type { Settings } from '../../infra/config/settings.js';
+import type { Database } from '../../infra/database/database.js';
+import type { EventStore } from '../../infra/events/event-store.js';
+import type { Outbound } from '../../infra/http/outbound.js';
+import type { Sealer } from '../../infra/signing/sealer.js';
+import type { ArtifactStore } from '../../infra/stores/artifact-store.js';
+import type { EvidenceStore } from '../../infra/stores/evidence-store.js';
+
+export interface IngestContext {
+  readonly check: Check;
+  readonly settings: Settings;
+  readonly outbound: Outbound;
+  readonly artifacts: ArtifactStore;
+  readonly evidence: EvidenceStore;
+  readonly db: Database;
+  readonly events: EventStore;
+  readonly sealer: Sealer;
+  /** An empty folder that is removed afterwards. */
+  readonly scratch: string;
+  /** Adds effects to the transaction that records the outcome, whether that is a release or a `Failure`. */
+  onCommit(commit: Commit): void;
+}
+
+export interface Ingested {
+  readonly release: Release;
+  readonly snapshots: Snapshot[];
+}
+
+/**
+ * What `surfaces/NAME/surface.ts` exports as `readRelease`. It runs none of the tool's code, and throws a `Failure`
+ * for whatever could not be fetched, verified or unpacked.
+ */
+export type ReadRelease = (target: Target, context: IngestContext) => Promise<Ingested>;
