@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { SandboxController } from './sandbox.controller.js';
 
-@Module({})
+@Module({ controllers: [SandboxController] })
 export class SandboxModule {}
