@@ -42,3 +42,14 @@ export const SkippedFile = z.object({
   loaded: z.boolean(),
 });
 export type SkippedFile = z.infer<typeof SkippedFile>;
+
+/** What a detection rule says about itself. The rule reference and SARIF output are made from these. */
+export interface RuleInfo {
+  readonly id: string;
+  readonly kind: 'defect' | 'capability';
+  /** The usual severity. The rationale names any case that is graded otherwise. */
+  readonly severity: Severity;
+  readonly title: string;
+  readonly rationale: string;
+  readonly remedy: string;
+}
