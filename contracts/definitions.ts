@@ -13,7 +13,15 @@ export const ToolDefinition = z.object({
 });
 export type ToolDefinition = z.infer<typeof ToolDefinition>;
 
-const Described = z.object({ name: z.string(), description: z.string().optional() });
+/** A prompt, a resource or a resource template. */
+export const Described = z.object({
+  name: z.string(),
+  title: z.string().optional(),
+  description: z.string().optional(),
+  /** A prompt's arguments. */
+  arguments: z.array(z.object({ name: z.string(), description: z.string().optional() })).optional(),
+});
+export type Described = z.infer<typeof Described>;
 
 /** All the text that a server puts in front of a model. Lists are sorted by name. */
 export const ServerDefinitions = z.object({
