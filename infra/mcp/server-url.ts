@@ -17,10 +17,8 @@ export function withoutSecrets(address: string | URL): URL {
   url.hash = '';
   if (url.username || url.password) [url.username, url.password] = [REDACTED, ''];
   url.pathname = url.pathname.replace(/[^/]+/g, (segment) => (looksLikeSecret(segment) ? REDACTED : segment));
-  const query = [...url.searchParams];
-  const isSecret = ([name, value]: [string, string]): boolean => SECRET_NAME.test(name) || looksLikeSecret(value);
-  if (query.some(isSecret)) {
-    url.search = new URLSearchParams(query.map((pair) => (isSecret(pair) ? [pair[0], REDACTED] : pair))).toString();
+  for (const [name, value] of new URL(address).searchParams) {
+    if (SECRET_NAME.test(name) || looksLikeSecret(value)) url.searchParams.set(name, REDACTED);
   }
   return url;
 }

@@ -1,0 +1,105 @@
+import { isDeepStrictEqual } from 'node:util';
+import { ToolDefinition } from '../../contracts/definitions.js';
+import type { ServerDefinitions } from '../../contracts/definitions.js';
+import type { SkippedFile } from '../../contracts/finding.js';
+import type { ProtocolFacts } from '../../contracts/probe.js';
+import { Failure } from '../failure.js';
+import type { Method } from './json-rpc.js';
+import { nestsDeeperThan, Text, toDescribed, toTools } from './normalise.js';
+import type { Session } from './session.js';
+
+const MAX_PAGES = 200;
+const MAX_ITEMS = 5000;
+const MAX_DEPTH = 100;
+const METHOD_NOT_FOUND = -32_601;
+
+export interface Listed {
+  readonly definitions: ServerDefinitions;
+  readonly protocol: ProtocolFacts;
+  readonly skipped: SkippedFile[];
+  readonly problems: string[];
+}
+
+interface List {
+  readonly method: Method;
+  readonly items: unknown[];
+  readonly end: 'complete' | 'unsupported' | 'over_limit';
+  readonly ttl?: unknown;
+}
+
+function bounded<T>(session: Session, value: T): T {
+  if (!nestsDeeperThan(MAX_DEPTH, value)) return value;
+  throw new Failure(
+    'too_large',
+    `${session.exchange.url.host} sent JSON nested over the limit of ${MAX_DEPTH} levels.`,
+  );
+}
+
+async function readList(session: Session, method: Method, key: string): Promise<List> {
+  const cursors = new Set<unknown>();
+  let items: unknown[] = [];
+  let cursor: unknown;
+  while (cursors.size < MAX_PAGES) {
+    const answer = await session.ask(method, { cursor });
+    const { reply } = answer;
+    if (reply && 'error' in reply && reply.error.code === METHOD_NOT_FOUND && cursors.size === 0) {
+      return { method, items, end: 'unsupported' };
+    }
+    if (!reply || 'error' in reply) throw session.refusal(method, answer);
+    const { [key]: page, nextCursor, ttlMs } = bounded(session, reply.result);
+    // Go writes an empty list as null.
+    if (page !== null && !Array.isArray(page)) throw session.exchange.badReply(`answered ${method} with no list`);
+    // Some servers write "no more" as an empty cursor, and answer that cursor with their only page again.
+    if (cursor === '' && nextCursor === '' && isDeepStrictEqual(toTools(page ?? []), toTools(items))) {
+      return { method, items, end: 'complete', ttl: ttlMs };
+    }
+    items = items.concat(page ?? []);
+    if (items.length > MAX_ITEMS) break;
+    // An empty string is a cursor like any other.
+    if (nextCursor === undefined || nextCursor === null) return { method, items, end: 'complete', ttl: ttlMs };
+    if (cursors.has(nextCursor)) throw session.exchange.badReply(`pages ${method} in a circle`);
+    cursors.add((cursor = nextCursor));
+  }
+  return { method, items: items.slice(0, MAX_ITEMS), end: 'over_limit' };
+}
+
+function toolProblems(listed: readonly unknown[], tools: readonly ToolDefinition[]): string[] {
+  const malformed = listed.filter((tool) => !ToolDefinition.safeParse(tool).success).length;
+  const repeated = tools.length - new Set(tools.map(({ name }) => name)).size;
+  return [
+    ...(malformed > 0 ? [`${malformed} of its tool definitions have a field of the wrong type.`] : []),
+    ...(repeated > 0 ? [`${repeated} of its tools repeat another's name.`] : []),
+  ];
+}
+
+/** Everything that the server would put in front of a model. */
+export async function listDefinitions(session: Session): Promise<Listed> {
+  const { capabilities, instructions } = bounded(session, await session.open());
+  const limit = `the limit of ${MAX_ITEMS} entries or ${MAX_PAGES} pages`;
+  const tools = await readList(session, 'tools/list', 'tools');
+  if (tools.end === 'over_limit') {
+    throw new Failure('too_large', `The tool list of ${session.exchange.url.host} is over ${limit}.`);
+  }
+  const prompts = capabilities.prompts ? [await readList(session, 'prompts/list', 'prompts')] : [];
+  const resources = capabilities.resources ? [await readList(session, 'resources/list', 'resources')] : [];
+  const promised = [...(capabilities.tools ? [tools] : []), ...prompts, ...resources];
+  if (capabilities.resources) resources.push(await readList(session, 'resources/templates/list', 'resourceTemplates'));
+
+  const definitions = {
+    tools: toTools(tools.items),
+    instructions: Text.parse(instructions) ?? null,
+    prompts: toDescribed(prompts.flatMap(({ items }) => items)),
+    resources: toDescribed(resources.flatMap(({ items }) => items)),
+  };
+  return {
+    definitions,
+    protocol: { ...session.facts(), ttl_ms: typeof tools.ttl === 'number' ? tools.ttl : null },
+    skipped: [...prompts, ...resources]
+      .filter(({ end }) => end === 'over_limit')
+      .map(({ method }) => ({ path: method, reason: `Read only as far as ${limit}.`, loaded: false })),
+    problems: [
+      ...promised.filter(({ end }) => end === 'unsupported').map(({ method }) => `It offers ${method} and refuses it.`),
+      ...toolProblems(tools.items, definitions.tools),
+    ],
+  };
+}
