@@ -2,6 +2,7 @@ import type { ToolDefinition } from '../../contracts/definitions.js';
 
 /** What a tool appears to do, judged by its name, its first sentence and its parameters, never by its own hints. */
 export interface ToolTraits {
+  readonly reads: boolean;
   readonly readsPrivateData: boolean;
   readonly takesUntrustedInput: boolean;
   readonly sendsOut: boolean;
@@ -70,6 +71,7 @@ export function traitsOf(tool: ToolDefinition): ToolTraits {
     /^(?:bash|shell|terminal|eval|exec)$/.test(name);
   const destructive = DESTROYS.test(verb);
   return {
+    reads,
     readsPrivateData: executes || ((reads || RUNS.test(verb)) && !opensAddress && PRIVATE.test(about)),
     takesUntrustedInput: opensAddress || ((reads || BROWSES.test(verb)) && PUBLIC_CONTENT.test(about)),
     sendsOut: executes || opensAddress || SENDS.test(verb) || (CHANGES.test(verb) && AUDIENCE.test(name)),

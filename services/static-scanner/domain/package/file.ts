@@ -1,0 +1,57 @@
+export type Content = { readonly bytes: Uint8Array } | { readonly problem: string };
+
+export interface PackageFile {
+  /** Relative, with forward slashes. A folder that was left out ends in one. */
+  readonly path: string;
+  read(): Content;
+}
+
+export type Language = 'javascript' | 'python' | 'shell' | 'rust';
+
+const EXTENSIONS: readonly [RegExp, Language][] = [
+  [/\.(?:[cm]?[jt]s|[jt]sx)$/i, 'javascript'],
+  [/\.(?:pyw?|pth)$/i, 'python'],
+  [/\.(?:sh|bash|zsh|command)$/i, 'shell'],
+  [/\.rs$/i, 'rust'],
+];
+const INTERPRETERS: readonly [RegExp, Language][] = [
+  [/^(?:node(?:js)?|bun|deno|tsx|ts-node|zx)$/, 'javascript'],
+  [/^(?:python[\d.]*w?|pypy3?|py|uv)$/, 'python'],
+  [/^(?:(?:ba|z|da|k|a|fi)?sh|cmd|powershell|pwsh)$/, 'shell'],
+];
+const TEST_PATH =
+  /(?:^|\/)(?:tests?|__tests__|__mocks__|specs?|e2e|bench(?:marks?|es)?|examples?|fixtures?|testdata|docs?|\.github)\/|[._](?:test|spec|bench)\.\w+$|(?:^|\/)(?:test_[^/]*|conftest|tests?)\.\w+$/i;
+const NATIVE_MAGIC = /^(?:7f454c46|4d5a|cffaedfe|cefaedfe|cafebabe|0061736d)/;
+
+/** The language that a program such as `/usr/bin/python3` runs. */
+export function languageRunBy(program: string): Language | undefined {
+  const name = programName(program);
+  return INTERPRETERS.find(([pattern]) => pattern.test(name))?.[1];
+}
+
+export function programName(program: string): string {
+  const name = program.slice(Math.max(program.lastIndexOf('/'), program.lastIndexOf('\\')) + 1);
+  return name.toLowerCase().replace(/\.exe$/, '');
+}
+
+export function languageByName(path: string): Language | undefined {
+  return EXTENSIONS.find(([pattern]) => pattern.test(path))?.[1];
+}
+
+export function languageByShebang(text: string): Language | undefined {
+  const words = /^#!(.*)/.exec(text)?.[1]?.trim().split(/\s+/) ?? [];
+  return words.map(languageRunBy).find(Boolean);
+}
+
+/** Only a tie-break, for tools that declare no entry point. What an entry point loads counts wherever it lies. */
+export function looksLikeTest(path: string): boolean {
+  return TEST_PATH.test(path);
+}
+
+export function isNativeCode(bytes: Uint8Array): boolean {
+  return NATIVE_MAGIC.test(Buffer.from(bytes.subarray(0, 4)).toString('hex')) && isBinary(bytes);
+}
+
+export function isBinary(bytes: Uint8Array): boolean {
+  return bytes.subarray(0, 1024).includes(0);
+}

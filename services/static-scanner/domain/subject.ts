@@ -1,0 +1,10 @@
+import type { ServerDefinitions } from '../../../contracts/definitions.js';
+import type { Surface } from '../../../contracts/target.js';
+
+/** What is known about a tool besides its files. A local folder has none of it. */
+export interface Subject {
+  readonly surface: Surface | null;
+  /** Its name in its registry. */
+  readonly name: string | null;
+  readonly definitions: ServerDefinitions | null;
+}

@@ -1,0 +1,27 @@
+import { writeSync } from 'node:fs';
+import { Failure, messageOf } from '../../../infra/failure.js';
+import { scanTool } from '../domain/scan-tool.js';
+import type { ScanReply, ScanRequest } from './protocol.js';
+import { readInput } from './read-input.js';
+
+const STDOUT = 1;
+
+/** Written synchronously, so that the parent knows which file was open if this process dies. */
+function announce(path: string): void {
+  writeSync(STDOUT, `${encodeURIComponent(path)}\n`);
+}
+
+async function answer({ subject, inputs, avoid }: ScanRequest): Promise<ScanReply> {
+  try {
+    const parts = [];
+    for (const input of inputs) parts.push({ role: input.role, files: await readInput(input, new Map(avoid)) });
+    return { scan: scanTool(subject, parts, announce) };
+  } catch (error) {
+    return { code: error instanceof Failure ? error.code : 'internal', message: messageOf(error) };
+  }
+}
+
+process.on('message', (request: ScanRequest) => {
+  void answer(request).then((reply) => process.send?.(reply));
+});
+process.on('disconnect', () => process.exit());

@@ -1,0 +1,74 @@
+import { fork } from 'node:child_process';
+import { createInterface } from 'node:readline';
+import { LIMITS } from '../domain/limits.js';
+import type { ScanReply, ScanRequest } from './protocol.js';
+
+/** Half the usual thread stack: honest generated code nests deeper than Node's default allows. */
+const STACK_KILOBYTES = 4000;
+/** Syntax trees die young, and a larger nursery keeps them out of the old heap. */
+const NURSERY_MEGABYTES = 32;
+
+export interface Death {
+  /** The file that it was working on. */
+  readonly file: string | null;
+  readonly cause: 'crash' | 'time' | 'memory';
+}
+
+/** One child process, which takes one request at a time. It gets no environment, so it holds no secret. */
+export class ScannerProcess {
+  private readonly child = fork(new URL('child.js', import.meta.url), {
+    env: {},
+    execArgv: [
+      `--max-old-space-size=${LIMITS.heapMegabytes}`,
+      `--max-semi-space-size=${NURSERY_MEGABYTES}`,
+      `--stack-size=${STACK_KILOBYTES}`,
+    ],
+    stdio: ['ignore', 'pipe', 'ignore', 'ipc'],
+  });
+  private file: string | null = null;
+  private stalled = false;
+  private watchdog: NodeJS.Timeout | undefined;
+  private settle: (result: ScanReply | Death) => void = () => undefined;
+  alive = true;
+
+  constructor() {
+    if (this.child.stdout) {
+      createInterface(this.child.stdout).on('line', (line) => {
+        this.file = line === '' ? null : decodeURIComponent(line);
+        this.watchdog?.refresh();
+      });
+    }
+    this.child.on('message', (reply) => this.settle(reply as ScanReply));
+    this.child.on('error', () => this.died(null));
+    // `close` comes after the last line of output, which names the file at fault.
+    this.child.on('close', (_status, signal) => this.died(signal));
+  }
+
+  async run(request: ScanRequest): Promise<ScanReply | Death> {
+    this.file = null;
+    this.watchdog = setTimeout(() => {
+      this.stalled = true;
+      this.stop();
+    }, LIMITS.secondsPerFile * 1000);
+    try {
+      return await new Promise((resolve) => {
+        this.settle = resolve;
+        this.child.send(request);
+      });
+    } finally {
+      clearTimeout(this.watchdog);
+      this.watchdog = undefined;
+    }
+  }
+
+  stop(): void {
+    this.alive = false;
+    this.child.kill('SIGKILL');
+  }
+
+  private died(signal: NodeJS.Signals | null): void {
+    this.alive = false;
+    const outOfMemory = signal === 'SIGABRT' || signal === 'SIGKILL';
+    this.settle({ file: this.file, cause: this.stalled ? 'time' : outOfMemory ? 'memory' : 'crash' });
+  }
+}
