@@ -1,11 +1,15 @@
 import type { Source } from '../../contracts/primitives.js';
 import type { Target } from '../../contracts/target.js';
 import type { Settings } from '../../infra/config/settings.js';
+import type { Database } from '../../infra/database/database.js';
 import type { Outbound } from '../../infra/http/outbound.js';
+import type { Sealer } from '../../infra/signing/sealer.js';
 
 export interface LookoutContext {
   readonly settings: Settings;
   readonly outbound: Outbound;
+  readonly db: Database;
+  readonly sealer: Sealer;
 }
 
 export interface Sighting {

@@ -1,0 +1,111 @@
+import { Controller, Injectable } from '@nestjs/common';
+import type { DomainEvent } from '../../contracts/events/index.js';
+import { Release } from '../../contracts/evidence/release.js';
+import type { Digest } from '../../contracts/primitives.js';
+import type { PackageVersion } from '../../contracts/target.js';
+import { Projection } from '../../infra/bus/handlers.js';
+import { Database } from '../../infra/database/database.js';
+import { canonicalName, folderOf, indexKey } from '../../infra/osv/domain/ecosystem.js';
+import { holdingsOf } from '../../infra/osv/domain/holdings.js';
+import { EvidenceStore } from '../../infra/stores/evidence-store.js';
+
+/** The latest release of one version of a tool, with the matches that it was last given. */
+export interface IndexedRelease {
+  readonly tool: string;
+  readonly version: string;
+  readonly release: Digest;
+  readonly advisories: Digest;
+  readonly checked: boolean;
+}
+
+function versionKey(pkg: PackageVersion): number {
+  return indexKey(`${pkg.ecosystem} ${canonicalName(pkg)} ${pkg.version}`);
+}
+
+/** Keeps the index from package version to the releases that hold it. */
+@Controller()
+export class IndexProjection {
+  constructor(
+    private readonly db: Database,
+    private readonly evidence: EvidenceStore,
+  ) {}
+
+  @Projection('release.ingested')
+  async index({ data }: DomainEvent<'release.ingested'>): Promise<void> {
+    const packages = holdingsOf(await this.evidence.get(data.release, Release)).map((held) => held.package);
+    const folders = packages.map(({ ecosystem }) => folderOf(ecosystem));
+    await this.db.run(
+      `with packages as (
+         insert into osv_sync.packages select * from unnest($7::text[], $8::text[], $9::text[], $10::text[])
+         on conflict do nothing)
+       insert into osv_sync.releases values ($1, $2, $3, $4, $5, $6)
+       on conflict (tool, version) do update set release = $3, requested_at = $4, folders = $5, packages = $6
+       where releases.requested_at <= $4`,
+      [
+        data.tool,
+        data.version,
+        data.release,
+        data.check.requested_at,
+        [...new Set(folders)],
+        packages.map(versionKey),
+        folders,
+        packages.map(canonicalName),
+        packages.map(({ ecosystem }) => ecosystem),
+        packages.map(({ version }) => version),
+      ],
+    );
+  }
+
+  @Projection('advisories.matched')
+  async answer({ data }: DomainEvent<'advisories.matched'>): Promise<void> {
+    await this.db.run(
+      `insert into osv_sync.answers values ($1, $2, $3)
+       on conflict (release) do update set advisories = $2, checked = $3`,
+      [data.release, data.advisories, data.snapshot.status === 'consulted'],
+    );
+  }
+}
+
+@Injectable()
+export class ReleaseIndex {
+  constructor(private readonly db: Database) {}
+
+  /** Every folder that has had a package in some release. */
+  async folders(): Promise<string[]> {
+    const rows = await this.db.rows<{ folder: string }>('select distinct folder from osv_sync.packages');
+    return rows.map(({ folder }) => folder);
+  }
+
+  /** The versions of these packages that any release has held. */
+  versionsOf(folder: string, names: readonly string[]): Promise<PackageVersion[]> {
+    return this.db.rows(
+      `select p.* from unnest($2::text[]) as wanted (name),
+         lateral (select ecosystem, name, version from osv_sync.packages
+                  where folder = $1 and name = wanted.name offset 0) p`,
+      [folder, [...new Set(names)]],
+    );
+  }
+
+  holding(packages: readonly PackageVersion[]): Promise<IndexedRelease[]> {
+    return this.db.rows(
+      `select tool, version, release, a.* from osv_sync.releases r,
+         lateral (select advisories, checked from osv_sync.answers where release = r.release offset 0) a
+       where packages && $1::integer[] order by tool, version`,
+      [packages.map(versionKey)],
+    );
+  }
+
+  /** Those that were answered while advisories could not be checked. */
+  unchecked(folder: string): Promise<IndexedRelease[]> {
+    return this.db.rows(
+      `select tool, version, release, advisories, checked from osv_sync.releases join osv_sync.answers using (release)
+       where not checked and $1 = any(folders) order by tool, version`,
+      [folder],
+    );
+  }
+
+  async lastAnswer(release: Digest): Promise<Digest | undefined> {
+    const sql = 'select advisories from osv_sync.answers where release = $1';
+    return (await this.db.row<{ advisories: Digest }>(sql, [release]))?.advisories;
+  }
+}

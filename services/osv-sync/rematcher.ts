@@ -1,0 +1,97 @@
+import { isDeepStrictEqual } from 'node:util';
+import { Injectable } from '@nestjs/common';
+import type { ZodType } from 'zod';
+import type { EventData } from '../../contracts/events/index.js';
+import { Advisories } from '../../contracts/evidence/advisories.js';
+import { Release } from '../../contracts/evidence/release.js';
+import { batches } from '../../infra/batches.js';
+import { EventStore, newCause } from '../../infra/events/event-store.js';
+import { folderOf } from '../../infra/osv/domain/ecosystem.js';
+import { holdingsOf } from '../../infra/osv/domain/holdings.js';
+import { OsvMirror } from '../../infra/osv/mirror.js';
+import { EvidenceStore } from '../../infra/stores/evidence-store.js';
+import { consulted, mirrorCoverage, worstCoverage } from './domain/coverage.js';
+import { matchesOf } from './domain/matches.js';
+import { newsOf } from './domain/news.js';
+import type { News } from './domain/news.js';
+import { Matcher } from './matcher.js';
+import type { IndexedRelease } from './release-index.js';
+
+const BATCH_SIZE = 250;
+
+/** A cause that touches more releases than this must not hold up people's own checks. */
+const INTERACTIVE_LIMIT = 200;
+
+interface Change {
+  readonly news: News;
+  readonly data: EventData<'advisories.matched'>;
+}
+
+/** Matches releases again from their stored evidence, and announces those that come out differently. */
+@Injectable()
+export class Rematcher {
+  constructor(
+    private readonly events: EventStore,
+    private readonly evidence: EvidenceStore,
+    private readonly mirror: OsvMirror,
+  ) {}
+
+  /** Call it in the transaction that changed the mirror, so that a crash keeps both or neither. */
+  async rematch(releases: readonly IndexedRelease[]): Promise<void> {
+    const matcher = new Matcher(this.mirror);
+    const byNews = new Map<string, Change[]>();
+    for (const batch of batches(releases, BATCH_SIZE)) {
+      for (const change of await this.changesIn(batch, matcher)) {
+        const key = `${change.news.kind} ${change.news.subject}`;
+        if (!byNews.get(key)?.push(change)) byNews.set(key, [change]);
+      }
+    }
+    for (const changes of byNews.values()) await this.announce(changes);
+  }
+
+  private async getMany<T>(digests: string[], schema: ZodType<T>): Promise<Map<string, T>> {
+    const found = new Map<string, T>();
+    for (const digest of digests) found.set(digest, await this.evidence.get(digest, schema));
+    return found;
+  }
+
+  private async announce(changes: readonly Change[]): Promise<void> {
+    const news = changes[0]?.news;
+    if (!news) return;
+    const cause = newCause(news.kind, news.subject, changes.length);
+    const lane = changes.length > INTERACTIVE_LIMIT ? 'background' : 'interactive';
+    for (const { data } of changes) await this.events.append('advisories.matched', data.tool, data, { cause, lane });
+  }
+
+  private async changesIn(batch: readonly IndexedRelease[], matcher: Matcher): Promise<Change[]> {
+    const states = await this.mirror.states();
+    const releases = await this.getMany(
+      batch.map(({ release }) => release),
+      Release,
+    );
+    const answers = await this.getMany(
+      batch.map(({ advisories }) => advisories),
+      Advisories,
+    );
+    const holdings = new Map([...releases].map(([digest, release]) => [digest, holdingsOf(release)]));
+    await matcher.load([...holdings.values()].flat().map((held) => held.package));
+
+    const now = new Date();
+    const changed = batch.flatMap(({ tool, version, release, advisories }) => {
+      const surface = releases.get(release)?.surface;
+      const held = holdings.get(release) ?? [];
+      const before = answers.get(advisories);
+      if (!surface || !before) return [];
+      const folders = [...new Set(held.map(({ package: pkg }) => folderOf(pkg.ecosystem)))];
+      let coverage = worstCoverage(folders.map((folder) => mirrorCoverage(folder, states.get(folder), now.getTime())));
+      // One that OSV's API answered for stays checked while the export is still loading.
+      if (before.status === 'checked' && coverage.status !== 'checked') coverage = consulted(now.toISOString(), 'api');
+      const after = { status: coverage.status, matches: matchesOf(surface, held, matcher.flawsIn, before.matches) };
+      if (isDeepStrictEqual(after, before)) return [];
+      const data = { tool, version, release, check_id: null, snapshot: coverage.snapshot };
+      return [{ after, data, news: newsOf(before.matches, after.matches) }];
+    });
+    const digests = await Promise.all(changed.map(({ after }) => this.evidence.put(after)));
+    return changed.map(({ news, data }, index) => ({ news, data: { ...data, advisories: digests[index] ?? '' } }));
+  }
+}
