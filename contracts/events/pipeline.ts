@@ -16,6 +16,8 @@ export const Check = z.object({
   rerun: z.boolean(),
   /** A release that a watched tool passed through between polls: compared and alerted on, never current. */
   passing: z.boolean().optional(),
+  /** The team that asked, which may then see the tool even if it is private. */
+  team: z.string().optional(),
 });
 export type Check = z.infer<typeof Check>;
 

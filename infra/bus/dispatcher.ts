@@ -27,7 +27,9 @@ export class Dispatcher {
       }
     }
     this.types = [...types];
-    events.project = async (event) => void (await this.call('projection', event));
+    events.project = async (event) => {
+      await this.call('projection', event);
+    };
   }
 
   has(kind: HandlerKind, type: string): boolean {

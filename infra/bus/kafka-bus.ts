@@ -35,7 +35,9 @@ export class KafkaBus implements Bus {
 
   async subscribe(subscription: Subscription): Promise<() => Promise<void>> {
     const consumers = await Promise.all(LANES.map((lane) => this.consume(subscription, lane)));
-    return async () => void (await Promise.all(consumers.map((consumer) => consumer.disconnect())));
+    return async () => {
+      await Promise.all(consumers.map((consumer) => consumer.disconnect()));
+    };
   }
 
   stop(): Promise<void> {

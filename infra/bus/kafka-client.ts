@@ -1,9 +1,24 @@
 import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import kafkajs from 'kafkajs';
 import type { Kafka, SASLOptions } from 'kafkajs';
 import type { Lane } from '../../contracts/events/envelope.js';
 import type { Settings } from '../config/settings.js';
 import { log } from '../telemetry/log.js';
+
+interface RequestQueue {
+  pending: unknown[];
+  scheduleCheckPendingRequests: (this: RequestQueue) => void;
+}
+
+// kafkajs re-arms a negative timer on every idle connection, a thousand times a second (its issue 1751).
+const queue = (
+  createRequire(import.meta.url)('kafkajs/src/network/requestQueue/index.js') as { prototype: RequestQueue }
+).prototype;
+const schedule = queue.scheduleCheckPendingRequests;
+queue.scheduleCheckPendingRequests = function () {
+  if (this.pending.length > 0) schedule.call(this);
+};
 
 export function topicOf(settings: Settings, lane: Lane): string {
   return `${settings.KAFKA_PREFIX}.${lane}`;

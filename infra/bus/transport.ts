@@ -7,6 +7,8 @@ import { Inbox } from './inbox.js';
 import { WorkQueue } from './work-queue.js';
 import { Worker } from './worker.js';
 
+const DRAIN_MS = 20_000;
+
 /** The one Nest transport. It connects a service's handlers to whichever bus the platform has. */
 export class EventTransport extends Server implements CustomTransportStrategy {
   jobSlots = 1;
@@ -31,7 +33,7 @@ export class EventTransport extends Server implements CustomTransportStrategy {
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.unsubscribe?.(), this.worker?.stop()]);
+    await Promise.all([this.unsubscribe?.(), this.worker?.stop(this.platform.settings.oneShot ? 0 : DRAIN_MS)]);
   }
 
   on(): never {

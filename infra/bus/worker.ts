@@ -5,7 +5,6 @@ import { Loop } from './loop.js';
 import type { Claim, WorkQueue } from './work-queue.js';
 
 const POLL_MS = 1000;
-const DRAIN_MS = 20_000;
 
 /** Runs one service's queued work. Each lane has its own slots, so background work never starves a user's check. */
 export class Worker {
@@ -26,9 +25,9 @@ export class Worker {
   }
 
   /** Lets running work finish for a while. What does not is picked up again after this process has gone. */
-  async stop(): Promise<void> {
+  async stop(drainMs: number): Promise<void> {
     await this.loop.stop();
-    await Promise.race([Promise.all(this.running.values()), setTimeout(DRAIN_MS, undefined, { ref: false })]);
+    await Promise.race([Promise.all(this.running.values()), setTimeout(drainMs, undefined, { ref: false })]);
   }
 
   private async fillSlots(): Promise<boolean> {

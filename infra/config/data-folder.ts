@@ -3,6 +3,12 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { tryLock } from 'fs-native-extensions';
 
+export class DataFolderInUse extends Error {
+  constructor(folder: string) {
+    super(`Another Stillsafe process holds ${folder}. Stop it first, or set STILLSAFE_DATA_DIR to another folder.`);
+  }
+}
+
 /** The folder that holds the embedded database, keys and caches. Only its owner can read it. */
 export class DataFolder {
   constructor(readonly root: string) {}

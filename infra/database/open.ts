@@ -2,18 +2,12 @@ import { readdirSync } from 'node:fs';
 import pg from 'pg';
 import { DataSource, MigrationExecutor } from 'typeorm';
 import type { MigrationInterface } from 'typeorm';
-import { DataFolder } from '../config/data-folder.js';
+import { DataFolder, DataFolderInUse } from '../config/data-folder.js';
 import type { Settings } from '../config/settings.js';
 import { messageOf } from '../failure.js';
 import { log } from '../telemetry/log.js';
 import { COLUMN_PARSERS } from './column-parsers.js';
 import { Database } from './database.js';
-
-export class DataFolderInUse extends Error {
-  constructor(folder: string) {
-    super(`Another Stillsafe process holds ${folder}. Stop it first, or set STILLSAFE_DATA_DIR to another folder.`);
-  }
-}
 
 export interface OpenDatabase {
   readonly db: Database;

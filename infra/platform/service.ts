@@ -1,12 +1,6 @@
 import 'reflect-metadata';
 import { Catch, Module } from '@nestjs/common';
-import type {
-  DynamicModule,
-  INestApplicationContext,
-  INestMicroservice,
-  RpcExceptionFilter,
-  Type,
-} from '@nestjs/common';
+import type { DynamicModule, INestMicroservice, RpcExceptionFilter, Type, ValueProvider } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { throwError } from 'rxjs';
 import type { Observable } from 'rxjs';
@@ -41,7 +35,6 @@ export const NEST_OPTIONS = { logger: false, abortOnError: false } as const;
 
 export interface Service {
   readonly name: ServiceName;
-  readonly app: INestApplicationContext;
   /** Starts consuming events. */
   start(): Promise<void>;
   /** Replays its projections, and returns how many events that took. */
@@ -50,7 +43,12 @@ export interface Service {
 }
 
 /** A service's own module, with the platform's parts open to injection. */
-export function rootModule(platform: Platform, events: EventStore, module: Type): DynamicModule {
+export function rootModule(
+  platform: Platform,
+  events: EventStore,
+  module: Type,
+  extra: ValueProvider[] = [],
+): DynamicModule {
   const providers = [
     { provide: SETTINGS, useValue: platform.settings },
     { provide: Database, useValue: platform.db },
@@ -62,6 +60,7 @@ export function rootModule(platform: Platform, events: EventStore, module: Type)
     { provide: Sealer, useValue: platform.sealer },
     { provide: Outbound, useValue: platform.outbound },
     { provide: Scheduler, useValue: platform.scheduler },
+    ...extra,
   ];
   const exports = providers.map(({ provide }) => provide);
   return { module: ServiceRoot, global: true, imports: [module], providers, exports };
@@ -81,8 +80,9 @@ export async function serviceOf(
   if (dispatcher.types.some((type) => dispatcher.has('job', type))) transport.jobSlots = app.get<number>(JOB_SLOTS);
   return {
     name: events.service,
-    app,
-    start: async () => void (await app.listen()),
+    start: async () => {
+      await app.listen();
+    },
     rebuild: () => rebuildProjections(platform.db, platform.log, events, dispatcher),
     stop: () => app.close(),
   };

@@ -1,0 +1,13 @@
+import { z } from 'zod';
+
+export const ToolParams = z.object({ id: z.string().describe('A URL-encoded tool id') });
+
+/** A date alone means the end of that day in UTC. A time with no zone is refused, since it could be anyone's. */
+export const Moment = z
+  .union([z.iso.datetime({ offset: true }), z.iso.date().transform((day) => `${day}T23:59:59.999Z`)], {
+    error: 'expected a date, or a time with its zone, such as 2026-01-31 or 2026-01-31T09:00:00Z',
+  })
+  .refine((time) => !time.startsWith('0000'), 'there is no year 0')
+  .transform((time) => new Date(time).toISOString());
+
+export const VerdictQuery = z.object({ version: z.string().optional(), at: Moment.optional() });

@@ -1,0 +1,61 @@
+import { PackageURL } from 'packageurl-js';
+import type { Surface, Target } from '../../contracts/target.js';
+import { messageOf } from '../failure.js';
+import { invalidTarget, SURFACE_SYNTAX } from './surface-syntax.js';
+
+const PURL_TYPES = new Map<string, Surface>([
+  ['npm', 'npm'],
+  ['pypi', 'pypi'],
+  ['cargo', 'crates'],
+  ['github', 'github'],
+  ['huggingface', 'hf'],
+  ['docker', 'oci'],
+  ['oci', 'oci'],
+]);
+
+function targetOf(surface: Surface, name: string, version: string | undefined): Target {
+  const separator = surface === 'oci' && !version?.startsWith('sha256:') ? ':' : '@';
+  return SURFACE_SYNTAX[surface](version ? `${name}${separator}${version}` : name);
+}
+
+export function readPurl(text: string): Target {
+  let purl: PackageURL;
+  try {
+    purl = PackageURL.fromString(text);
+  } catch (error) {
+    throw invalidTarget(text, messageOf(error));
+  }
+  const surface = PURL_TYPES.get(purl.type);
+  if (!surface) throw invalidTarget(text, `Stillsafe reads purls of type ${[...PURL_TYPES.keys()].join(', ')}.`);
+  const registry = surface === 'oci' ? purl.qualifiers?.repository_url : undefined;
+  const parts = purl.type === 'oci' && registry ? [registry] : [registry, purl.namespace, purl.name];
+  return targetOf(surface, parts.filter(Boolean).join('/'), purl.version ?? undefined);
+}
+
+/** Package pages, by the site's name less its suffix, and the shape of the path. */
+const PAGES: readonly (readonly [site: string, surface: Surface, path: RegExp])[] = [
+  ['npmjs', 'npm', /^\/package\/(?<name>(?:@[^/]+\/)?[^/]+)(?:\/v\/(?<version>[^/]+))?$/],
+  ['pypi', 'pypi', /^\/(?:project|p)\/(?<name>[^/]+)(?:\/(?<version>[^/]+))?$/],
+  ['crates', 'crates', /^\/crates\/(?<name>[^/]+)(?:\/(?<version>\d[^/]*))?/],
+  ['huggingface', 'hf', /^\/(?!datasets\/|spaces\/)(?<name>[^/]+\/[^/]+)(?:\/(?:tree|blob)\/(?<version>[^/]+).*)?$/],
+  ['hub.docker', 'oci', /^\/(?:_|r)\/(?<name>[^/]+(?:\/(?!tags$)[^/]+)?)/],
+  ['github', 'github', /^\/(?<name>[^/]+\/[^/]+)(?:\/(?:tree|commit|releases\/tag)\/(?<version>[^/]+))?$/],
+];
+
+/** A package's page, a repository, or else a remote MCP server. */
+export function readUrl(url: URL): Target {
+  const site = url.hostname.replace(/^www\./, '').replace(/\.[^.]+$/, '');
+  const page = PAGES.find(([name]) => name === site);
+  if (!page) return SURFACE_SYNTAX.mcp(url.href);
+  const path = url.pathname.replace(/%40/g, '@').replace(/%2f/gi, '/').replace(/\/+$/, '');
+  const { name, version } = page[2].exec(path)?.groups ?? {};
+  if (name) return targetOf(page[1], name, version);
+
+  const [, repository, ref, inner] =
+    (site === 'github' && /^\/([^/]+\/[^/]+)\/(?:tree|blob)\/([^/]+)\/(.+)$/.exec(path)) || [];
+  const shown = url.origin + url.pathname;
+  if (!inner) throw invalidTarget(shown, `it is not a package's page. For an MCP server, write mcp:${shown}.`);
+  const asSkill = `${repository}/${inner}@${ref}`;
+  if (/(^|\/)SKILL\.md$/i.test(inner)) return SURFACE_SYNTAX.skill(asSkill);
+  throw invalidTarget(shown, `it could mean github.com/${repository}@${ref} or skill:${asSkill}.`);
+}
