@@ -1,0 +1,29 @@
+import { Module } from '@nestjs/common';
+import { AccessModule } from './access/access.module.js';
+import { AdoptionModule } from './adoption/adoption.module.js';
+import { AdvisoriesModule } from './advisories/advisories.module.js';
+import { CatalogModule } from './catalog/catalog.module.js';
+import { ChecksModule } from './checks/checks.module.js';
+import { ProofsModule } from './proofs/proofs.module.js';
+import { RecipesModule } from './recipes/recipes.module.js';
+import { RemoteModule } from './remote/remote.module.js';
+import { SystemController } from './system/system.controller.js';
+import { ToolsModule } from './tools/tools.module.js';
+import { WatchlistsModule } from './watchlists/watchlists.module.js';
+
+@Module({
+  imports: [
+    AccessModule,
+    ToolsModule,
+    ChecksModule,
+    WatchlistsModule,
+    AdvisoriesModule,
+    CatalogModule,
+    ProofsModule,
+    RemoteModule,
+    AdoptionModule,
+    RecipesModule,
+  ],
+  controllers: [SystemController],
+})
+export class ApiModule {}

@@ -1,0 +1,8 @@
+import { Global, Module } from '@nestjs/common';
+import { ChecksController } from './checks.controller.js';
+import { Checks } from './checks.js';
+import { ChecksProjection } from './checks.projection.js';
+
+@Global()
+@Module({ controllers: [ChecksController, ChecksProjection], providers: [Checks], exports: [Checks] })
+export class ChecksModule {}

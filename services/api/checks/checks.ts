@@ -1,0 +1,62 @@
+import { randomUUID } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import type { CheckStatus } from '../../../contracts/http/checks.js';
+import type { Target } from '../../../contracts/target.js';
+import { Database } from '../../../infra/database/database.js';
+import { EventStore } from '../../../infra/events/event-store.js';
+import type { AppendOptions } from '../../../infra/events/event-store.js';
+import { formatTarget, isLocalFolder } from '../../../infra/targets/parse-target.js';
+import type { Caller } from '../access/caller.js';
+import { Problem } from '../http/problem.js';
+import { Tools } from '../tools/tools.js';
+
+export interface CheckOptions extends AppendOptions {
+  readonly since?: string;
+  readonly rerun?: boolean;
+}
+
+interface CheckRow extends Pick<CheckStatus, 'id' | 'stage' | 'error'> {
+  readonly target: Target;
+  readonly attestation: string | null;
+  readonly mark: boolean;
+  readonly checked_at: string;
+}
+
+@Injectable()
+export class Checks {
+  constructor(
+    private readonly db: Database,
+    private readonly events: EventStore,
+    private readonly tools: Tools,
+  ) {}
+
+  /** Starts a check, as part of the caller's transaction if there is one, and returns its id. */
+  async request(target: Target, caller: Caller, options: CheckOptions = {}): Promise<string> {
+    if (isLocalFolder(target) && caller.scope !== 'admin') {
+      throw new Problem(403, "Only an administrator can check a folder on the server's disk.");
+    }
+    const check = {
+      id: randomUUID(),
+      target,
+      requested_at: new Date().toISOString(),
+      since: options.since ?? null,
+      rerun: options.rerun ?? false,
+      team: caller.team ?? undefined,
+    };
+    await this.events.append('check.requested', target.tool, { check }, options);
+    return check.id;
+  }
+
+  async status(id: string, caller: Caller): Promise<CheckStatus> {
+    const row = await this.db.row<CheckRow>(
+      `select c.*, r.mark and r.attestation = c.attestation as mark, r.checked_at from api.checks c
+       left join api.releases r on r.tool = c.target ->> 'tool' and r.version = c.version
+       where id = $1 and team = $2`,
+      [id, caller.team],
+    );
+    if (!row) throw new Problem(404, 'There is no such check.');
+    const { target, stage, error, attestation } = row;
+    const verdict = attestation ? await this.tools.verdict({ ...row, attestation }) : null;
+    return { id, tool: target.tool, target: formatTarget(target), stage, verdict, error };
+  }
+}

@@ -1,0 +1,44 @@
+import { Controller } from '@nestjs/common';
+import { z } from 'zod';
+import { pageOf, PageQuery } from '../../../contracts/http/page.js';
+import type { Page } from '../../../contracts/http/page.js';
+import { ToolParams, VerdictQuery } from '../../../contracts/http/tools.js';
+import { Verdict } from '../../../contracts/verdict.js';
+import { Route } from '../http/route.js';
+import type { Input, RouteSpec } from '../http/route.js';
+import { Tools } from './tools.js';
+
+const CURRENT = {
+  method: 'GET',
+  path: '/v1/tools/{id}',
+  summary: "A tool's current verdict, or that of a version or a time",
+  access: 'public',
+  params: ToolParams,
+  query: VerdictQuery,
+  response: Verdict,
+} satisfies RouteSpec;
+
+const HISTORY = {
+  method: 'GET',
+  path: '/v1/tools/{id}/history',
+  summary: "A tool's verdicts, oldest first",
+  access: 'public',
+  params: ToolParams,
+  query: VerdictQuery.extend({ limit: PageQuery.shape.limit, cursor: z.coerce.number().int().min(0).default(0) }),
+  response: pageOf(Verdict),
+} satisfies RouteSpec;
+
+@Controller()
+export class ToolsController {
+  constructor(private readonly tools: Tools) {}
+
+  @Route(CURRENT)
+  async current({ params, query, caller }: Input<typeof CURRENT>): Promise<Verdict> {
+    return this.tools.verdict(await this.tools.find(params.id, caller, query));
+  }
+
+  @Route(HISTORY)
+  async history({ params, query, caller }: Input<typeof HISTORY>): Promise<Page<Verdict>> {
+    return this.tools.history(await this.tools.visibleId(params.id, caller), query, query.cursor, query.limit);
+  }
+}

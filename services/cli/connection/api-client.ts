@@ -1,0 +1,67 @@
+import { z } from 'zod';
+import type { Page } from '../../../contracts/http/page.js';
+import { messageOf } from '../../../infra/failure.js';
+
+/** A problem that the server answered with. */
+export class ApiError extends Error {
+  constructor(
+    readonly status: number,
+    detail: string,
+  ) {
+    super(detail);
+  }
+}
+
+type Query = Readonly<Record<string, string | undefined>>;
+
+const ProblemDetail = z.object({ detail: z.string() });
+
+export function toolPath(tool: string, rest = ''): string {
+  return `/v1/tools/${encodeURIComponent(tool)}${rest}`;
+}
+
+/** Every command that needs the platform talks to it through its public HTTP interface. */
+export class ApiClient {
+  constructor(
+    readonly url: string,
+    private readonly token: string | undefined,
+    /** True when the server lives only as long as this command, so that nothing is watched afterwards. */
+    readonly temporary = false,
+  ) {}
+
+  get<Reply>(path: string, query: Query = {}): Promise<Reply> {
+    const given = Object.entries(query).filter((entry): entry is [string, string] => entry[1] !== undefined);
+    return this.send('GET', given.length > 0 ? `${path}?${new URLSearchParams(given).toString()}` : path);
+  }
+
+  post<Reply>(path: string, body?: unknown): Promise<Reply> {
+    return this.send('POST', path, body);
+  }
+
+  /** Every item of a paged list. */
+  async all<Item>(path: string, query: Query = {}): Promise<Item[]> {
+    const items: Item[] = [];
+    let cursor: string | undefined;
+    do {
+      const page = await this.get<Page<Item>>(path, { ...query, cursor });
+      items.push(...page.items);
+      cursor = page.next_cursor ?? undefined;
+    } while (cursor);
+    return items;
+  }
+
+  async send<Reply>(method: string, path: string, body?: unknown): Promise<Reply> {
+    const response = await fetch(this.url + path, {
+      method,
+      headers: { 'content-type': 'application/json', ...(this.token && { authorization: `Bearer ${this.token}` }) },
+      body: body === undefined ? undefined : JSON.stringify(body),
+    }).catch((error: Error) => {
+      throw new Error(`Could not reach Stillsafe at ${this.url}: ${messageOf(error.cause ?? error)}`);
+    });
+    const reply: unknown = response.headers.get('content-type')?.includes('json') ? await response.json() : undefined;
+    if (response.status === 401) throw new ApiError(401, `${this.url} refused the token. Set STILLSAFE_TOKEN.`);
+    if (response.ok && (reply !== undefined || response.status === 204)) return reply as Reply;
+    const detail = ProblemDetail.safeParse(reply).data?.detail;
+    throw new ApiError(response.status, detail ?? `${this.url} is not answering as Stillsafe (${response.status}).`);
+  }
+}

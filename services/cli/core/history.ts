@@ -1,0 +1,31 @@
+import { PHRASES } from '../../../contracts/verdict.js';
+import type { Verdict } from '../../../contracts/verdict.js';
+import { parseTarget } from '../../../infra/targets/parse-target.js';
+import { toolPath } from '../connection/api-client.js';
+import { withServer } from '../connection/with-server.js';
+import { print, printJson, table } from '../terminal/output.js';
+import { verdictText } from '../terminal/verdict-text.js';
+
+export interface HistoryOptions {
+  readonly at?: string;
+  readonly json?: boolean;
+}
+
+function row(verdict: Verdict): string[] {
+  const answer = `${PHRASES[verdict.decision]}${verdict.decision_final ? '' : ' (interim)'}`;
+  return [verdict.issued_at, verdict.version, answer, String(verdict.trust_score), verdict.decision_reason];
+}
+
+export async function history(text: string, { at, json }: HistoryOptions): Promise<void> {
+  const target = parseTarget(text);
+  const version = target.version ?? undefined;
+  await withServer(async (client) => {
+    if (at) {
+      const verdict = await client.get<Verdict>(toolPath(target.tool), { version, at });
+      return json ? printJson(verdict) : print(...verdictText(verdict));
+    }
+    const items = await client.all<Verdict>(toolPath(target.tool, '/history'), { version });
+    if (json) printJson({ items, next_cursor: null });
+    else print(...table([['Signed', 'Version', 'Answer', 'Trust', 'Reason'], ...items.map(row)]));
+  });
+}

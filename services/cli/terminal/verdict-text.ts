@@ -1,0 +1,72 @@
+import type { Finding } from '../../../contracts/finding.js';
+import { SEVERITIES } from '../../../contracts/primitives.js';
+import { PHRASES } from '../../../contracts/verdict.js';
+import type { Decision, Verdict } from '../../../contracts/verdict.js';
+import { plain, styled, table } from './output.js';
+
+const COLOURS = { safe: 'green', review: 'yellow', do_not_connect: 'red' } as const;
+const FINDINGS_SHOWN = 12;
+
+export function headline(decision: Decision, reason: string): string {
+  return `${styled(['bold', COLOURS[decision]], PHRASES[decision])}: ${plain(reason)}`;
+}
+
+function certification({ certified, certified_mark }: Verdict): string {
+  if (certified_mark) return 'yes';
+  if (certified.eligible) return `Certified checks pass, but no mark: ${certified.mark_withheld ?? 'it has lapsed'}`;
+  return `no: ${certified.checks.find(({ passed }) => !passed)?.detail}`;
+}
+
+function sandbox({ sandbox: { status, isolation, detail } }: Verdict): string {
+  const outcome = `${status.replaceAll('_', ' ')}${isolation ? ` under ${isolation}` : ''}${detail ? `: ${detail}` : ''}`;
+  return status === 'exercised' ? `${outcome} (a run shows only what happened under its conditions)` : outcome;
+}
+
+function coverage({ coverage: { files_read, files_skipped, dependencies, sources } }: Verdict): string {
+  const unconsulted = sources.filter(({ status }) => status !== 'consulted');
+  return [
+    `${files_read} files read`,
+    ...(files_skipped.length > 0 ? [`${files_skipped.length} skipped`] : []),
+    ...(dependencies.status === 'not_applicable'
+      ? []
+      : [`${dependencies.count} dependencies (${dependencies.status})`]),
+    ...unconsulted.map(({ source, status }) => `${source} ${status.replaceAll('_', ' ')}`),
+  ].join(', ');
+}
+
+function findingLines(finding: Finding): string[] {
+  return [`${finding.severity} ${plain(finding.rule)}: ${plain(finding.message)}`];
+}
+
+function findings(verdict: Verdict): string[] {
+  const worstFirst = verdict.findings
+    .filter(({ installed }) => installed)
+    .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+  const shown = worstFirst.slice(0, FINDINGS_SHOWN);
+  const hidden = verdict.findings.length - shown.length;
+  return [
+    ...shown.flatMap((finding) => ['', ...findingLines(finding)]),
+    ...(hidden > 0 ? ['', `${hidden} more findings, lesser or in files that are not installed: see --json.`] : []),
+  ];
+}
+
+/** The phrase and its reason first, then what they rest on. */
+export function verdictText(verdict: Verdict): string[] {
+  const capabilities = [...new Set(verdict.capabilities.filter(({ installed }) => installed).map(({ rule }) => rule))];
+  const facts = [
+    ['Tool', `${verdict.tool} ${verdict.version}${verdict.baseline ? `, compared with ${verdict.baseline}` : ''}`],
+    ['Trust', `${verdict.trust_score}/100 (${verdict.trust_tier})`],
+    ['Certified', certification(verdict)],
+    ['Sandbox', sandbox(verdict)],
+    ...(verdict.verification ? [['Works', `${verdict.verification.score}/100 (${verdict.verification.tier})`]] : []),
+    ...(capabilities.length > 0 ? [['Can', capabilities.join(', ')]] : []),
+    ['Coverage', coverage(verdict)],
+    ['Digest', verdict.coverage.artifact_digest],
+    ['Signed', `${verdict.issued_at}, last checked ${verdict.checked_at}`],
+  ];
+  return [
+    headline(verdict.decision, verdict.decision_reason),
+    ...table(facts).map((line) => `  ${line}`),
+    ...findings(verdict),
+  ];
+}
