@@ -1,0 +1,9 @@
+import { cluster, needs } from './needs.js';
+import type { Lack } from './needs.js';
+import type { Bus } from './stores.js';
+
+/** Runs a suite on the embedded store and table bus, then on Postgres and Kafka. */
+export function onBothBuses(name: string, body: (bus: Bus) => void, ...lacks: Lack[]) {
+  needs(...lacks)(`${name} [embedded]`, () => body('embedded'));
+  needs(cluster(), ...lacks)(`${name} [kafka]`, () => body('kafka'));
+}
