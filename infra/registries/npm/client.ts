@@ -1,0 +1,170 @@
+import { setTimeout } from 'node:timers/promises';
+import { LRUCache } from 'lru-cache';
+import npa from 'npm-package-arg';
+import registryFetch from 'npm-registry-fetch';
+import type { Digest } from '../../../contracts/primitives.js';
+import type { Settings } from '../../config/settings.js';
+import { Failure } from '../../failure.js';
+import type { Outbound } from '../../http/outbound.js';
+import { digestOf } from '../../signing/digest.js';
+import { fetchElsewhere, parseDocument, refusal, REGISTRY_TIMEOUT_MS, textOf } from '../reply.js';
+import type { Reply } from '../reply.js';
+import { DEFAULT_REGISTRY, npmOptions } from './options.js';
+import type { NpmOptions } from './options.js';
+import { Packument } from './packument.js';
+
+export interface FetchedPackument {
+  readonly packument: Packument;
+  readonly etag: string | null;
+  /** Of the reply, for registries that send no ETag. */
+  readonly digest: Digest;
+  readonly bytes: number;
+  /** From a scope's own registry, or reached with a credential. */
+  readonly private: boolean;
+}
+
+type RequestHeaders = Record<string, string>;
+
+const RETRY_AFTER_MS = 250;
+const ANONYMOUS = { forceAuth: {} };
+/** It is exported, but missing from the package's type declarations. */
+const { getAuth } = registryFetch as unknown as {
+  getAuth: (url: string, options: object) => Record<'token' | 'auth' | 'cert', string | null>;
+};
+
+function withSlash(url: string): string {
+  return url.replace(/\/*$/, '/');
+}
+
+/** Reads npm registries as the user's npm would. Every answer is fresh: what it remembers only makes requests conditional. */
+export class NpmClient {
+  private readonly known = new LRUCache<string, FetchedPackument>({
+    maxSize: 48 << 20,
+    sizeCalculation: ({ bytes }) => bytes,
+  });
+
+  constructor(
+    private readonly options: NpmOptions,
+    private readonly outbound: Outbound,
+  ) {}
+
+  registryOf(name: string): string {
+    return withSlash(registryFetch.pickRegistry(name, this.options));
+  }
+
+  async packument(name: string): Promise<FetchedPackument> {
+    const known = this.known.get(name);
+    const fetched = (await this.packumentIfChanged(name, known?.etag ?? null)) ?? known;
+    if (!fetched) throw refusal(304, new URL(this.registryOf(name)).host, name);
+    return fetched;
+  }
+
+  /** Null means not modified since `etag`. A package that the registry does not have is a `not_found` failure. */
+  async packumentIfChanged(name: string, etag: string | null): Promise<FetchedPackument | null> {
+    const what = `The npm package ${name}`;
+    const url = this.registryOf(name) + npa.resolve(name, '*').escapedName;
+    const reply = await this.request(name, url, what, {
+      accept: 'application/json',
+      ...(etag && { 'if-none-match': etag }),
+    });
+    const body = await textOf(reply, what);
+    if (reply.status === 304) return null;
+
+    const digest = digestOf(body);
+    const known = this.known.get(name);
+    const packument = known?.digest === digest ? known.packument : parseDocument(body, Packument, reply.host, name);
+    const ownRegistry = ![this.options.registry, DEFAULT_REGISTRY].map(withSlash).includes(this.registryOf(name));
+    const fetched = {
+      packument,
+      digest,
+      bytes: body.length,
+      etag: reply.headers.get('etag'),
+      private: ownRegistry || reply.credential,
+    };
+    this.known.set(name, fetched);
+    return fetched;
+  }
+
+  /** Where to get a file that a packument points to. Like npm, it asks a mirror for what is addressed to the default registry. */
+  locate(name: string, address: string): string {
+    const registry = this.registryOf(name);
+    const url = URL.parse(address, registry);
+    if (!url) throw new Failure('bad_response', `The registry gives ${name} a download address that is not a URL.`);
+    return url.host === new URL(DEFAULT_REGISTRY).host ? registry + url.pathname.slice(1) : url.href;
+  }
+
+  /** Whether `url` is on the registry that the operator chose for `name`. Any other address is the package's say-so. */
+  serves(name: string, url: string): boolean {
+    return URL.parse(url)?.origin === new URL(this.registryOf(name)).origin;
+  }
+
+  /** A file of the package `name`. Credentials go to its registry only, and other hosts pass the address guard. */
+  async file(name: string, address: string, what: string, headers: RequestHeaders = {}): Promise<Reply> {
+    const url = this.locate(name, address);
+    if (this.serves(name, url)) return this.request(name, url, what, headers);
+    return fetchElsewhere(this.outbound, url, what, headers);
+  }
+
+  private async request(
+    name: string,
+    url: string,
+    what: string,
+    headers: RequestHeaders,
+  ): Promise<Reply & { credential: boolean }> {
+    this.outbound.require('npm');
+    const options = { ...this.options, registry: this.registryOf(name) };
+    const { token, auth, cert } = getAuth(url, options);
+    const credential = Boolean(token ?? auth ?? cert) || new URL(url).username !== '';
+    // Being logged in to the public registry must not make every public package private.
+    if (credential && options.registry === DEFAULT_REGISTRY) {
+      try {
+        return { ...(await send(url, { ...options, ...ANONYMOUS, headers }, what)), credential: false };
+      } catch (error) {
+        if (!(error instanceof Failure && ['not_found', 'unauthorized'].includes(error.code))) throw error;
+      }
+    }
+    return { ...(await send(url, { ...options, headers }, what)), credential };
+  }
+}
+
+/** One more try after a quick fault, such as a kept-alive connection that has closed. */
+async function send(url: string, options: object, what: string, retries = 1): Promise<Reply> {
+  const { host } = new URL(url);
+  const started = Date.now();
+  try {
+    const { status, headers, body } = await registryFetch(url, {
+      ...options,
+      userAgent: 'stillsafe',
+      timeout: REGISTRY_TIMEOUT_MS,
+      retry: { retries: 0 },
+    });
+    return { status, host, headers, body: body as AsyncIterable<Uint8Array> };
+  } catch (error) {
+    // The library's own message holds the whole URL, which may hold a password.
+    const { statusCode, code, type } = error as { statusCode?: number; code?: string; type?: string };
+    const cause = type?.includes('timeout') ? 'it timed out' : (code ?? type);
+    const failure = statusCode
+      ? refusal(statusCode, host, what)
+      : new Failure('unreachable', `Could not reach the npm registry ${host}: ${cause}.`);
+    if (failure.code !== 'unreachable' || retries === 0 || Date.now() - started > REGISTRY_TIMEOUT_MS / 2)
+      throw failure;
+    await setTimeout(RETRY_AFTER_MS);
+    return send(url, options, what, retries - 1);
+  }
+}
+
+const clients = new WeakMap<Outbound, NpmClient>();
+
+/** The process's one client, so that what the watcher has just read is not downloaded again. */
+export async function npmClient({
+  settings,
+  outbound,
+}: {
+  settings: Settings;
+  outbound: Outbound;
+}): Promise<NpmClient> {
+  const options = await npmOptions(settings);
+  const client = clients.get(outbound) ?? new NpmClient(options, outbound);
+  clients.set(outbound, client);
+  return client;
+}

@@ -1,0 +1,19 @@
+declare module '@npmcli/config' {
+  export default class Config {
+    constructor(options: object);
+    load(): Promise<void>;
+    readonly flat: Record<string, unknown>;
+  }
+}
+
+declare module '@npmcli/config/lib/definitions/index.js' {
+  const definitions: { defaults: { registry: string }; definitions: object; flatten: object; shorthands: object };
+  export default definitions;
+}
+
+declare module 'npm-pick-manifest' {
+  export default function pickManifest<Manifest>(
+    packument: { versions: Record<string, Manifest> },
+    wanted: string,
+  ): Manifest;
+}
