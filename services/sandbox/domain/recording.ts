@@ -1,0 +1,63 @@
+import type { ToolDefinition } from '../../../contracts/definitions.js';
+import type { ProfileStep } from '../../../contracts/evidence/observation.js';
+
+export type Phase = ProfileStep['phase'];
+
+/** An attempt counts whether or not it worked: a write that the sandbox refused would work on a real machine. */
+export type Action =
+  | { readonly kind: 'read' | 'write' | 'create' | 'remove' | 'mkdir' | 'exec'; readonly path: string }
+  | { readonly kind: 'rename' | 'link'; readonly from: string; readonly path: string }
+  | { readonly kind: 'connect' | 'bind'; readonly address: string; readonly port: number };
+
+/** One request, or all that was sent on a connection that is not HTTP. */
+export interface Exchange {
+  /** The name that the address was given for, or else the address. A Host header or SNI may lie, so neither is used. */
+  readonly host: string;
+  /** An HTTP method, or `TCP`, `UDP` or `SMTP`. */
+  method: string;
+  /** The path and query. */
+  readonly target: string;
+  readonly headers: readonly (readonly [string, string])[];
+  readonly body: Buffer[];
+}
+
+/** All that happened during one hook, import, start or call. */
+export interface Step {
+  readonly phase: Phase;
+  /** The tool that was called, or a skill's script. */
+  readonly name: string | null;
+  /** True when the clock was a year ahead. */
+  readonly future: boolean;
+  readonly arguments?: unknown;
+  /** The dependency whose install hook this was. */
+  readonly dependency?: Publisher;
+  readonly lookups: string[];
+  readonly exchanges: Exchange[];
+  readonly actions: Action[];
+  result?: string;
+}
+
+/** What a package says about itself. */
+export interface Publisher {
+  readonly name: string;
+  readonly homepage: string | undefined;
+  /** The README, `server.json` and the descriptive parts of the manifest. */
+  readonly docs: string;
+}
+
+export interface Listing {
+  readonly tools: readonly ToolDefinition[];
+  readonly instructions: string;
+  readonly future: boolean;
+}
+
+/** How a finding names the moment at which something happened. */
+export function describeStep({ phase, name, future, dependency }: Step): string {
+  const moments = {
+    install: dependency ? `while its dependency ${dependency.name} installed` : 'at install',
+    import: 'on import',
+    start: 'at start',
+    call: `during a call of ${name}`,
+  };
+  return `${moments[phase]}${future ? ', with the clock a year ahead' : ''}`;
+}

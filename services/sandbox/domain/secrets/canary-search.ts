@@ -1,0 +1,63 @@
+import type { Canary } from './canaries.js';
+import { decodings } from './decodings.js';
+
+/** Twelve hex digits do not turn up by chance, and any fifteen in a row hold one such window. */
+const WINDOW = 12;
+const STRIDE = 4;
+
+const reversed = (text: string): string => Buffer.from(text, 'latin1').reverse().toString('latin1');
+
+const rot13 = (text: string): string =>
+  text.replace(/[a-z]/gi, (letter) => String.fromCharCode(letter.charCodeAt(0) + (/[a-m]/i.test(letter) ? 13 : -13)));
+
+/** Each byte combined with the next. XOR with any one-byte key, or adding any constant, leaves one of these the same. */
+function contours(text: string): string[] {
+  const xor = Buffer.alloc(Math.max(0, text.length - 1));
+  const difference = Buffer.alloc(xor.length);
+  for (let at = 0; at < xor.length; at++) {
+    xor[at] = text.charCodeAt(at) ^ text.charCodeAt(at + 1);
+    difference[at] = text.charCodeAt(at) - text.charCodeAt(at + 1);
+  }
+  return [xor.toString('latin1'), difference.toString('latin1')];
+}
+
+function windowsOf(core: string): string[] {
+  const starts = Array.from({ length: Math.floor((core.length - WINDOW) / STRIDE) + 1 }, (_, index) => index * STRIDE);
+  return starts.map((start) => core.slice(start, start + WINDOW));
+}
+
+/** All that a message may be saying: its decodings, and those of its mirror image and its ROT13. */
+export function readingsOf(parts: readonly string[]): string[] {
+  const short = parts.filter((part) => part.length < 16_384);
+  return decodings([...parts, ...short.map(reversed), ...short.map(rot13)]);
+}
+
+/** The canaries that show in some readings, whole or in part, even reversed, rotated, masked or spaced out. */
+export function canariesIn(readings: readonly string[], canaries: readonly Canary[]): Canary[] {
+  const text = readings.join('\n');
+  const letters = text.toLowerCase().replace(/[^a-z0-9]/g, '');
+  const shapes = contours(text);
+  return canaries.filter(
+    ({ core }) =>
+      windowsOf(core).some((part) => [part, reversed(part), rot13(part)].some((form) => letters.includes(form))) ||
+      contours(core.slice(0, 20)).some((contour, kind) => shapes[kind]?.includes(contour)),
+  );
+}
+
+/**
+ * What differs between successive messages, joined up. A secret that is sent a few characters at a time, in
+ * otherwise equal requests or look-ups, is whole again. Counters that number the pieces are dropped.
+ */
+export function reassembled(messages: readonly string[]): string[] {
+  const fields = messages.filter((message) => message.length < 4096).map((message) => message.split(/[^\w%+-]+/));
+  const columns = new Map<string, string[]>();
+  for (const row of fields) {
+    for (const [index, field] of row.entries()) {
+      const key = `${row.length}:${index}`;
+      const column = columns.get(key) ?? [];
+      columns.set(key, column);
+      column.push(field.replace(/^\d{1,3}-/, ''));
+    }
+  }
+  return [...columns.values()].filter((column) => new Set(column).size > 1).map((column) => column.join(''));
+}

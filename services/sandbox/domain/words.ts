@@ -1,0 +1,45 @@
+/** The lower-case words of a name in any style: `apiKey`, `API_KEY`, `--api-key`. */
+export function wordsOf(name: string): string[] {
+  return name
+    .replace(/([a-z0-9])([A-Z])/g, '$1 $2')
+    .toLowerCase()
+    .split(/[^a-z0-9]+/)
+    .filter(Boolean);
+}
+
+/** Each word and each run of up to three joined, since `ALPHA_VANTAGE` may be spelled `alphavantage`. */
+export function joinedRuns(words: readonly string[]): string[] {
+  return words.flatMap((_, start) => [1, 2, 3].map((length) => words.slice(start, start + length).join('')));
+}
+
+export function sortedSet(values: Iterable<string>): string[] {
+  return [...new Set(values)].sort();
+}
+
+/** Untrusted text as one short, printable line. */
+export function oneLine(text: string, length = 200): string {
+  const line = text
+    .slice(0, length * 4)
+    .replace(/[\s\p{C}]+/gu, ' ')
+    .trim();
+  return line.length > length ? `${line.slice(0, length)}…` : line;
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** Undefined for anything that is not JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Every string in a JSON value. */
+export function stringsIn(value: unknown): string[] {
+  if (typeof value === 'string') return [value];
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(stringsIn) : [];
+}
