@@ -8,6 +8,7 @@ const shared = {
 export default {
   testTimeout: 120_000,
   maxWorkers: 2,
+  globalSetup: '<rootDir>/e2e/cluster/setup.js',
   workerIdleMemoryLimit: '1GB',
   projects: [
     { ...shared, displayName: 'unit', testMatch: ['<rootDir>/**/*.spec.ts'] },
