@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { ServerDefinitions } from '../definitions.js';
 import { Finding, SkippedFile } from '../finding.js';
+import { Part } from '../listing.js';
 import { Digest, Timestamp } from '../primitives.js';
 import { PackageVersion, Surface } from '../target.js';
 import { Provenance } from './provenance.js';
@@ -79,6 +80,8 @@ export const Release = z.object({
   artifact_digest: Digest,
   archives: z.array(Archive),
   metadata: ReleaseMetadata,
+  /** What the package itself runs at install, by the registry's record as well as its own files. */
+  install_steps: z.array(InstallStep).optional(),
   tree: Tree,
   /** The artifact-store digest of what reinstalls exactly this tree: a package-lock.json or hashed requirements. */
   lock: Digest.nullable(),
@@ -92,5 +95,11 @@ export const Release = z.object({
   skipped: z.array(SkippedFile),
   /** True when a size or time budget left part of the tool out. */
   sampled: z.boolean(),
+  /** Paths in `archives` that are known to run, where no manifest among the files says so. */
+  entry_points: z.array(z.string()).optional(),
+  /** The definitions were listed with an operator's credential. */
+  authenticated: z.boolean().optional(),
+  /** The packages and remote servers that an MCP Registry listing offers. */
+  parts: z.array(Part).optional(),
 });
 export type Release = z.infer<typeof Release>;

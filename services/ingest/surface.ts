@@ -36,3 +36,6 @@ export interface Ingested {
  * for whatever could not be fetched, verified or unpacked.
  */
 export type ReadRelease = (target: Target, context: IngestContext) => Promise<Ingested>;
+
+/** For a surface that may have to wait. Null leaves it to append this check's outcome itself, later. */
+export type ReadReleaseOrDefer = (target: Target, context: IngestContext) => Promise<Ingested | null>;

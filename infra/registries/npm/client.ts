@@ -18,13 +18,13 @@ export interface FetchedPackument {
   readonly etag: string | null;
   /** Of the reply, for registries that send no ETag. */
   readonly digest: Digest;
-  readonly bytes: number;
   /** From a scope's own registry, or reached with a credential. */
   readonly private: boolean;
 }
 
 type RequestHeaders = Record<string, string>;
 
+const BYTES_PER_VERSION = 1200;
 const RETRY_AFTER_MS = 250;
 const ANONYMOUS = { forceAuth: {} };
 /** It is exported, but missing from the package's type declarations. */
@@ -40,7 +40,7 @@ function withSlash(url: string): string {
 export class NpmClient {
   private readonly known = new LRUCache<string, FetchedPackument>({
     maxSize: 48 << 20,
-    sizeCalculation: ({ bytes }) => bytes,
+    sizeCalculation: ({ packument }) => BYTES_PER_VERSION * (Object.keys(packument.versions).length + 1),
   });
 
   constructor(
@@ -77,7 +77,6 @@ export class NpmClient {
     const fetched = {
       packument,
       digest,
-      bytes: body.length,
       etag: reply.headers.get('etag'),
       private: ownRegistry || reply.credential,
     };
@@ -86,7 +85,7 @@ export class NpmClient {
   }
 
   /** Where to get a file that a packument points to. Like npm, it asks a mirror for what is addressed to the default registry. */
-  locate(name: string, address: string): string {
+  private locate(name: string, address: string): string {
     const registry = this.registryOf(name);
     const url = URL.parse(address, registry);
     if (!url) throw new Failure('bad_response', `The registry gives ${name} a download address that is not a URL.`);
@@ -94,8 +93,18 @@ export class NpmClient {
   }
 
   /** Whether `url` is on the registry that the operator chose for `name`. Any other address is the package's say-so. */
-  serves(name: string, url: string): boolean {
+  private serves(name: string, url: string): boolean {
     return URL.parse(url)?.origin === new URL(this.registryOf(name)).origin;
+  }
+
+  /** Whether `url` is on the default registry or on one that the operator configured. */
+  isRegistry(url: string): boolean {
+    const scoped = Object.entries(this.options).flatMap(([option, value]) =>
+      option.endsWith(':registry') ? [String(value)] : [],
+    );
+    return [DEFAULT_REGISTRY, this.options.registry, ...scoped].some(
+      (registry) => URL.parse(registry)?.host === URL.parse(url)?.host,
+    );
   }
 
   /** A file of the package `name`. Credentials go to its registry only, and other hosts pass the address guard. */

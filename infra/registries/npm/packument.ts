@@ -41,6 +41,7 @@ export const PackageJson = z.object({
   peerDependenciesMeta: lenient(z.record(z.string(), z.object({ optional: lenient(z.boolean()) }))),
   bundleDependencies: bundled,
   bundledDependencies: bundled,
+  _hasShrinkwrap: lenient(z.boolean()),
 });
 export type PackageJson = z.infer<typeof PackageJson>;
 
@@ -48,7 +49,6 @@ export type PackageJson = z.infer<typeof PackageJson>;
 export const Manifest = PackageJson.extend({
   deprecated: lenient(z.union([z.string(), z.literal(true).transform(() => 'Deprecated')])),
   hasInstallScript: lenient(z.boolean()),
-  _hasShrinkwrap: lenient(z.boolean()),
   _npmUser: lenient(z.object({ name: z.string() })),
   dist: z
     .object({

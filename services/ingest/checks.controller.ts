@@ -1,0 +1,93 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Controller, Inject } from '@nestjs/common';
+import pLimit from 'p-limit';
+import type { DomainEvent } from '../../contracts/events/index.js';
+import type { Check } from '../../contracts/events/pipeline.js';
+import { Release } from '../../contracts/evidence/release.js';
+import type { Surface } from '../../contracts/target.js';
+import { Job } from '../../infra/bus/handlers.js';
+import type { Commit } from '../../infra/bus/handlers.js';
+import { SETTINGS } from '../../infra/config/settings.js';
+import type { Settings } from '../../infra/config/settings.js';
+import { Database } from '../../infra/database/database.js';
+import { EventStore } from '../../infra/events/event-store.js';
+import { Failure } from '../../infra/failure.js';
+import { Outbound } from '../../infra/http/outbound.js';
+import { Sealer } from '../../infra/signing/sealer.js';
+import { ArtifactStore } from '../../infra/stores/artifact-store.js';
+import { EvidenceStore } from '../../infra/stores/evidence-store.js';
+import type { Ingested, ReadReleaseOrDefer } from './surface.js';
+
+/** A probe mostly waits, so many run at once. */
+export const CHECKS_PER_LANE = 64;
+const DOWNLOADS_PER_LANE = 6;
+const PROBED: ReadonlySet<Surface> = new Set(['mcp', 'mcp-registry']);
+
+/** Answers every requested check with a release or a failure. */
+@Controller()
+export class ChecksController {
+  private readonly downloads = { interactive: pLimit(DOWNLOADS_PER_LANE), background: pLimit(DOWNLOADS_PER_LANE) };
+
+  constructor(
+    @Inject(SETTINGS) private readonly settings: Settings,
+    private readonly outbound: Outbound,
+    private readonly artifacts: ArtifactStore,
+    private readonly evidence: EvidenceStore,
+    private readonly db: Database,
+    private readonly events: EventStore,
+    private readonly sealer: Sealer,
+  ) {}
+
+  @Job('check.requested')
+  async ingest({ data: { check }, lane, stream }: DomainEvent<'check.requested'>): Promise<Commit> {
+    const commits: Commit[] = [];
+    const read = (): Promise<Ingested | null> => this.read(check, commits);
+    try {
+      const ingested = await (PROBED.has(check.target.surface) ? read() : this.downloads[lane](read));
+      if (ingested) commits.push(await this.record(check, ingested));
+    } catch (error) {
+      // Anything else is a fault of ours or of the database, which the bus retries.
+      if (!(error instanceof Failure)) throw error;
+      commits.push(() =>
+        this.events.append('check.failed', stream, { check, code: error.code, message: error.message }),
+      );
+    }
+    return async () => {
+      for (const commit of commits) await commit();
+    };
+  }
+
+  private async read(check: Check, commits: Commit[]): Promise<Ingested | null> {
+    // Loaded on first use, because each surface brings its ecosystem's libraries.
+    const surface = (await import(`./surfaces/${check.target.surface}/surface.js`)) as {
+      readRelease: ReadReleaseOrDefer;
+    };
+    const { settings, outbound, artifacts, evidence, db, events, sealer } = this;
+    const scratch = await mkdtemp(join(tmpdir(), 'stillsafe-ingest-'));
+    const onCommit = (commit: Commit): void => void commits.push(commit);
+    try {
+      return await surface.readRelease(check.target, {
+        check,
+        settings,
+        outbound,
+        artifacts,
+        evidence,
+        db,
+        events,
+        sealer,
+        scratch,
+        onCommit,
+      });
+    } finally {
+      await rm(scratch, { recursive: true, force: true });
+    }
+  }
+
+  private async record(check: Check, { release, snapshots }: Ingested): Promise<Commit> {
+    const { tool, version } = release;
+    const digest = await this.evidence.put(Release.parse(release));
+    return () => this.events.append('release.ingested', tool, { tool, version, release: digest, check, snapshots });
+  }
+}
