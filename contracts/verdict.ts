@@ -48,6 +48,9 @@ export type Coverage = z.infer<typeof Coverage>;
 export const CertificationCheck = z.object({ id: z.string(), passed: z.boolean(), detail: z.string() });
 export type CertificationCheck = z.infer<typeof CertificationCheck>;
 
+/** The `mark_withheld` of an interim verdict that nothing else keeps from the mark. */
+export const AWAITING_SANDBOX = 'the sandbox is still running';
+
 /** The payload of a verdict's attestation. */
 export const SignedVerdict = z.object({
   tool: z.string(),

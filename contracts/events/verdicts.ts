@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { ToolStateIndex } from '../bundle.js';
+import { Finding } from '../finding.js';
 import { Digest, Timestamp } from '../primitives.js';
 import { Decision } from '../verdict.js';
 import { v1 } from './envelope.js';
@@ -39,20 +41,47 @@ const outcome = {
 
 export const MarkChange = z.enum(['granted', 'revoked']);
 
-const certification = { tool: z.string(), version: z.string(), attestation: Digest, reason: z.string() };
+const certification = {
+  tool: z.string(),
+  version: z.string(),
+  attestation: Digest,
+  reason: z.string(),
+  private: z.boolean(),
+};
+
+/** What scoring must remember of a verdict to choose later baselines. */
+export const Lineage = z.object({
+  /** The check that it answers. A null `pin` follows the tool. */
+  check: z.object({ pin: z.string().nullable(), requested_at: Timestamp, passing: z.boolean() }).nullable(),
+  ruleset: z.int(),
+  /** Whether it has high or critical drift. */
+  drifted: z.boolean(),
+  /** What later states are compared with, if this one becomes the baseline. Null when it shows too little for that. */
+  state: ToolStateIndex.nullable(),
+  /** Sandbox findings and changes of behaviour, which outlive the run that showed them. */
+  lasting: z.object({ artifact: Digest, tree: Digest, findings: z.array(Finding) }).nullable(),
+});
+export type Lineage = z.infer<typeof Lineage>;
 
 export const verdictEvents = {
   /** Scoring's answer to every completed check and every `advisories.matched`. */
-  'verdict.issued': v1(outcome),
+  'verdict.issued': v1({ ...outcome, lineage: Lineage }),
+  /** An advisory changed while a check of that release waited for the sandbox: its final answer follows the check's. */
+  'rescore.deferred': v1({ tool: z.string(), check_id: z.uuid() }),
+  /** A tool's verdicts were made by an older ruleset. */
+  'rescore.requested': v1({ tool: z.string(), version: z.string(), ruleset: z.int() }),
   /** Certification's answer to every `verdict.issued`, and to a lapse. Views and alerts follow this one. */
   'verdict.published': v1({
     ...outcome,
+    /** Whether this verdict carries the mark. */
     mark: z.boolean(),
+    /** What its watches gained or lost. Null while a new release is being checked, and when it takes the mark over. */
     mark_change: MarkChange.nullable(),
     mark_reason: z.string(),
   }),
+  /** About the tool's current version only. A grant replaces any earlier grant for the tool. */
   'certification.granted': v1(certification),
   'certification.revoked': v1(certification),
   /** An operator takes this version's present state as the baseline. */
-  'drift.accepted': v1({ tool: z.string(), version: z.string(), actor: z.string() }),
+  'drift.accepted': v1({ tool: z.string(), version: z.string(), release: Digest.optional(), actor: z.string() }),
 };

@@ -1,0 +1,42 @@
+import { Controller } from '@nestjs/common';
+import type { OnModuleInit } from '@nestjs/common';
+import type { DomainEvent } from '../../contracts/events/index.js';
+import { Reaction } from '../../infra/bus/handlers.js';
+import { EventStore, newCause } from '../../infra/events/event-store.js';
+import { Scheduler } from '../../infra/platform/scheduler.js';
+import { Certifier } from './certifier.js';
+import { lapseCutoff } from './domain/mark.js';
+import { Marks } from './marks.js';
+
+const SWEEP_MS = 60_000;
+
+@Controller()
+export class CertificationController implements OnModuleInit {
+  constructor(
+    private readonly certifier: Certifier,
+    private readonly marks: Marks,
+    private readonly events: EventStore,
+    private readonly scheduler: Scheduler,
+  ) {}
+
+  onModuleInit(): void {
+    this.scheduler.every('certification.lapse', SWEEP_MS, () => this.sweep(new Date()));
+  }
+
+  @Reaction('verdict.issued')
+  onVerdict({ data }: DomainEvent<'verdict.issued'>): Promise<void> {
+    return this.certifier.publish(data, new Date());
+  }
+
+  /** Publishes each standing verdict again whose mark has lapsed, or whose lapse is over. */
+  sweep(now: Date): Promise<void> {
+    return this.events.transaction(async () => {
+      const due = await this.marks.dueAt(lapseCutoff(now));
+      const options = { cause: newCause('lapse', null, due.length), lane: 'background' } as const;
+      for (const outcome of due) {
+        const again = { ...outcome, check_id: null, changed: false, previous: outcome.verdict };
+        await this.certifier.publish(again, now, options);
+      }
+    });
+  }
+}

@@ -1,0 +1,53 @@
+import type { EventData } from '../../../contracts/events/index.js';
+import { LAPSE_HOURS } from '../../../contracts/ruleset.js';
+import { AWAITING_SANDBOX } from '../../../contracts/verdict.js';
+
+type Published = EventData<'verdict.published'>;
+export type Ruling = Pick<Published, 'mark' | 'mark_change' | 'mark_reason'>;
+export type Outcome = Omit<Published, keyof Ruling>;
+
+export interface Holding {
+  /** The version under which the tool is in the certified set. */
+  readonly holder: string | null;
+  /** Whether this version's last verdict carried the mark. */
+  readonly marked: boolean;
+  /** When the advisory source last answered, if it is failing now. */
+  readonly advisoriesLostAt: string | null;
+}
+
+export interface Certification {
+  readonly ruling: Ruling;
+  /** The change to the certified set. A grant for a tool that holds the mark is a takeover. */
+  readonly listing: { readonly change: 'granted' | 'revoked'; readonly version: string } | null;
+}
+
+const EARNED = 'it passes the six checks and a full sandbox run';
+
+export function lapseCutoff(now: Date): Date {
+  return new Date(now.getTime() - LAPSE_HOURS * 3_600_000);
+}
+
+function lapse({ checked_at }: Outcome, { advisoriesLostAt }: Holding, now: Date): string | null {
+  const stale = (time: string | null): boolean => time !== null && new Date(time) < lapseCutoff(now);
+  if (stale(advisoriesLostAt)) return `the advisory source has not been reached for ${LAPSE_HOURS} hours`;
+  return stale(checked_at) ? `it has not been checked against its registry for ${LAPSE_HOURS} hours` : null;
+}
+
+export function decideMark(outcome: Outcome, holding: Holding, now: Date): Certification {
+  const { version, verdict, current, follows } = outcome;
+  const { holder, marked } = holding;
+  // An interim verdict changes certification only when it is already worse.
+  if (verdict.mark_withheld === AWAITING_SANDBOX) {
+    return { ruling: { mark: marked, mark_change: null, mark_reason: AWAITING_SANDBOX }, listing: null };
+  }
+  const withheld = verdict.mark_withheld ?? lapse(outcome, holding, now);
+  const mark = withheld === null;
+  const change = mark ? 'granted' : 'revoked';
+  const speaksForTool = current || holder === version;
+  // Watches that pin a version go by that version's mark; all others by the tool's.
+  const held = speaksForTool && (follows.includes(null) || holder === version) ? holder !== null : marked;
+  const ruling = { mark, mark_change: held === mark ? null : change, mark_reason: withheld ?? EARNED } as const;
+  if (!speaksForTool) return { ruling, listing: null };
+  if (mark) return { ruling, listing: holder === version ? null : { change, version } };
+  return { ruling, listing: holder === null ? null : { change, version: holder } };
+}

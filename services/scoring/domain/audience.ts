@@ -1,0 +1,39 @@
+import type { EvidenceIndex } from '../../../contracts/bundle.js';
+import type { EventData } from '../../../contracts/events/index.js';
+import type { Surface } from '../../../contracts/target.js';
+import { evolve, resolvedBy, sighted, versionIn } from './history.js';
+import type { Issue, ToolHistory } from './history.js';
+import { releaseOrder } from './release-order.js';
+
+type Audience = Pick<EventData<'verdict.issued'>, 'current' | 'follows' | 'previous' | 'last_safe_version'>;
+
+function lastSafeVersion(history: ToolHistory, surface: Surface): string | null {
+  const safe = history.versions.flatMap(({ final, interim }) =>
+    final?.summary.decision === 'safe' && (interim?.summary.decision ?? 'safe') === 'safe' ? final : [],
+  );
+  const order = releaseOrder(surface);
+  safe.sort((a, b) =>
+    order ? order(b.summary.version, a.summary.version) : Date.parse(b.requested_at) - Date.parse(a.requested_at),
+  );
+  return safe[0]?.summary.version ?? null;
+}
+
+/** Whom a verdict is news for, and what they were told before. */
+export function audienceOf(before: ToolHistory, issue: Issue, index: EvidenceIndex, surface: Surface): Audience {
+  const { version, verdict } = issue;
+  const { check } = issue.lineage;
+  const after = evolve(before, issue, index);
+  const own = versionIn(after, version);
+  const pins = own.sightings.map(({ pin }) => pin).filter((pin) => resolvedBy(after, pin)[0] === own);
+  const current = resolvedBy(after, null)[0] ?? sighted(after, () => true)[0];
+  const overtaken = verdict.final && check !== null && own.interim !== null;
+
+  const moved = check && (check.passing || pins.includes(check.pin));
+  const told = moved ? resolvedBy(before, check.passing ? null : check.pin).find(({ final }) => final) : undefined;
+  return {
+    current: current === own && !overtaken,
+    follows: check?.passing ? [...new Set([null, ...pins])] : pins,
+    previous: (told ?? versionIn(before, version)).final?.summary ?? null,
+    last_safe_version: lastSafeVersion(after, surface),
+  };
+}

@@ -1,0 +1,91 @@
+import { Injectable } from '@nestjs/common';
+import { Evidence } from '../../contracts/bundle.js';
+import type { EvidenceIndex } from '../../contracts/bundle.js';
+import type { Cause } from '../../contracts/events/envelope.js';
+import type { Check } from '../../contracts/events/pipeline.js';
+import type { VerdictSummary } from '../../contracts/events/verdicts.js';
+import { STATEMENTS } from '../../contracts/http/proofs.js';
+import type { Digest } from '../../contracts/primitives.js';
+import { CURRENT_RULESET } from '../../contracts/ruleset.js';
+import { EventStore } from '../../infra/events/event-store.js';
+import { digestOf } from '../../infra/signing/digest.js';
+import { Signer } from '../../infra/signing/signer.js';
+import { EvidenceStore } from '../../infra/stores/evidence-store.js';
+import { evidenceDocument } from '../../infra/transparency/evidence-document.js';
+import { audienceOf } from './domain/audience.js';
+import { sameEvidence } from './domain/evidence-index.js';
+import { versionIn } from './domain/history.js';
+import type { Issue, Standing, ToolHistory } from './domain/history.js';
+import { asBaseline, lastingOf } from './domain/lasting.js';
+import { assessWith } from './rules/rulesets.js';
+import type { Assessment } from './rules/v1/assess.js';
+import { isSevere } from './rules/v1/facts.js';
+
+interface Occasion {
+  /** Absent for a re-score, which does not look at the tool again and so leaves `checked_at` as it was. */
+  readonly check?: Check;
+  readonly cause?: Cause;
+}
+
+type Signed = Pick<Standing, 'summary' | 'evidence'>;
+
+/** Turns evidence into a `verdict.issued`, signing only what is new. */
+@Injectable()
+export class Issuer {
+  constructor(
+    private readonly events: EventStore,
+    private readonly store: EvidenceStore,
+    private readonly signer: Signer,
+  ) {}
+
+  async issue(history: ToolHistory, proposed: EvidenceIndex, { check, cause }: Occasion = {}): Promise<void> {
+    const own = versionIn(history, proposed.version);
+    const last = proposed.final ? own.final : own.interim;
+    const standing = last?.ruleset === CURRENT_RULESET.ruleset && sameEvidence(last.index, proposed) ? last : null;
+    const index = standing?.index ?? proposed;
+
+    const document = await evidenceDocument(this.store, index);
+    const evidence = Evidence.parse(JSON.parse(document));
+    const assessment = assessWith(CURRENT_RULESET.ruleset, evidence);
+    const signed = standing ?? (await this.sign(assessment, index, digestOf(document), history.head));
+
+    const { tool, version, release } = index;
+    const issue: Issue = {
+      version,
+      verdict: signed.summary,
+      evidence: signed.evidence,
+      changed: !standing,
+      checked_at: check || !last ? new Date().toISOString() : last.checked_at,
+      lineage: {
+        check: check ? { pin: check.target.version, requested_at: check.requested_at, passing: !!check.passing } : null,
+        ruleset: assessment.ruleset,
+        drifted: assessment.findings.some((finding) => finding.source === 'drift' && isSevere(finding)),
+        state: asBaseline(index, evidence),
+        lasting: lastingOf(evidence.release, assessment.findings),
+      },
+    };
+    const audience = audienceOf(history, issue, index, evidence.release.surface);
+    const subject = { tool, release, check_id: check?.id ?? null, private: evidence.release.private };
+    await this.events.append('verdict.issued', tool, { ...subject, ...issue, ...audience }, { cause });
+  }
+
+  private async sign(
+    assessment: Assessment,
+    index: EvidenceIndex,
+    evidence_digest: Digest,
+    previous: Digest | null,
+  ): Promise<Signed> {
+    const payload = { ...assessment, evidence_digest, previous, issued_at: new Date().toISOString() };
+    const summary: VerdictSummary = {
+      version: assessment.version,
+      attestation: await this.store.putText(await this.signer.sign(STATEMENTS.verdict, payload)),
+      decision: assessment.decision,
+      reason: assessment.decision_reason,
+      final: assessment.decision_final,
+      trust_score: assessment.trust_score,
+      eligible: assessment.certified.eligible,
+      mark_withheld: assessment.certified.mark_withheld,
+    };
+    return { summary, evidence: await this.store.put(index) };
+  }
+}

@@ -1,0 +1,13 @@
+import type { Evidence } from '../../../contracts/bundle.js';
+import { Failure } from '../../../infra/failure.js';
+import { assess } from './v1/assess.js';
+import type { Assessment } from './v1/assess.js';
+
+/** No ruleset ever leaves this list, so that every verdict ever signed still recomputes. */
+const RULESETS = new Map<number, (evidence: Evidence) => Assessment>([[1, assess]]);
+
+export function assessWith(ruleset: number, evidence: Evidence): Assessment {
+  const rules = RULESETS.get(ruleset);
+  if (!rules) throw new Failure('unsupported', `Ruleset ${ruleset} is newer than this Stillsafe. Upgrade it.`);
+  return rules(evidence);
+}

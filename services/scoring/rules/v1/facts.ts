@@ -1,0 +1,45 @@
+import type { Evidence } from '../../../../contracts/bundle.js';
+import type { AdvisoryMatch } from '../../../../contracts/evidence/advisories.js';
+import type { Finding } from '../../../../contracts/finding.js';
+import type { Coverage } from '../../../../contracts/verdict.js';
+
+/** What the score, the answer and certification all read. Findings are worst first. */
+export interface Facts {
+  readonly evidence: Evidence;
+  readonly coverage: Coverage;
+  readonly findings: readonly Finding[];
+}
+
+export interface ScoredFacts extends Facts {
+  readonly score: number;
+}
+
+/** A finding in a file that users never install or run only informs. */
+export function counts(finding: Finding): boolean {
+  return finding.installed && finding.kind !== 'capability';
+}
+
+export function isSevere({ severity }: Finding): boolean {
+  return severity === 'critical' || severity === 'high';
+}
+
+/** The tool's own listing comes before a dependency's. */
+export function maliciousMatch({ advisories }: Evidence, as: 'listed' | 'suspected'): AdvisoryMatch | undefined {
+  const matches = advisories.matches.filter(({ malicious }) => malicious === as);
+  return matches.find(({ path }) => path.length === 0) ?? matches[0];
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** Text that a publisher chose, as one line of at most `limit` characters. */
+export function oneLine(text: string, limit: number): string {
+  const characters = Array.from(
+    text
+      .slice(0, limit * 4)
+      .replace(/[\s\p{Cc}]+/gu, ' ')
+      .trim(),
+  );
+  return characters.length > limit ? `${characters.slice(0, limit - 1).join('')}…` : characters.join('');
+}
