@@ -49,6 +49,8 @@ export const pipelineEvents = {
   'release.ingested': v1({ ...releaseRef, check: Check, snapshots: z.array(Snapshot) }),
   /** The scanner, the sandbox and osv-sync each answer every `release.ingested`, from their caches if they can. */
   'scan.completed': v1({ ...releaseRef, check_id: z.uuid(), scan: Digest }),
+  /** The sandbox has no stored answer, and queues a run. */
+  'sandbox.requested': v1({ ...releaseRef, check_id: z.uuid(), confirming: z.boolean() }),
   /** `confirming` marks the answer to a `confirmation.requested`. */
   'sandbox.completed': v1({ ...releaseRef, check_id: z.uuid(), observation: Digest, confirming: z.boolean() }),
   /** `check_id` is null when an advisory changed rather than the tool. */
