@@ -1,0 +1,20 @@
+import { posix } from 'node:path';
+import type { ArtifactRule } from '../../artifact-rule.js';
+import type { ModelFacts } from '../domain/model.js';
+
+export const insecureDeserialization: ArtifactRule<ModelFacts> = {
+  id: 'insecure_deserialization',
+  kind: 'defect',
+  remedy: 'Load the safetensors weights, or pass weights_only=True to torch.load.',
+  check({ weights }) {
+    const safe = weights.filter(({ format }) => format === 'safetensors');
+    const folders = new Set(safe.map(({ path }) => posix.dirname(path)));
+    return weights
+      .filter(({ format }) => format === 'pickle')
+      .map(({ path }) =>
+        folders.has(posix.dirname(path)) || folders.has('.')
+          ? { severity: 'low', file: path, message: `${path} is a pickle; the model also has safetensors weights.` }
+          : { severity: 'medium', file: path, message: `${path} is a pickle, with no safetensors copy.` },
+      );
+  },
+};

@@ -1,0 +1,15 @@
+import type { ArtifactRule } from '../../artifact-rule.js';
+import type { ModelFacts } from '../domain/model.js';
+import { riskOf } from '../domain/pickle-imports.js';
+
+export const pickleUnvettedImport: ArtifactRule<ModelFacts> = {
+  id: 'pickle_unvetted_import',
+  kind: 'defect',
+  remedy: 'Read what these functions do before loading the file, or use safetensors weights.',
+  check: ({ weights }) =>
+    weights.flatMap(({ path, imports }) => {
+      const names = imports.filter((name) => riskOf(name) === 'unvetted').join(', ');
+      const message = `The pickle ${path} imports functions that do more than rebuild data: ${names}.`;
+      return names ? [{ severity: 'high', file: path, message }] : [];
+    }),
+};
