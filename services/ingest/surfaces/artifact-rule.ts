@@ -1,7 +1,7 @@
 import type { Finding } from '../../../contracts/finding.js';
 import { SEVERITIES } from '../../../contracts/primitives.js';
 
-export type Hit = Pick<Finding, 'severity' | 'file' | 'message'>;
+export type Hit = Pick<Finding, 'severity' | 'file' | 'message' | 'path'>;
 
 /** A rule about something that the static scanner never sees, such as model weights or an image's config. */
 export interface ArtifactRule<Subject> {

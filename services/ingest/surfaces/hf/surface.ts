@@ -32,7 +32,10 @@ export const readRelease: ReadRelease = async (target, context) => {
   const model = await hub.model(name, target.version);
   if (model.disabled) throw new Failure('not_found', `Hugging Face has disabled the model ${name}.`);
   if (model.gated && !context.settings.HF_TOKEN) {
-    throw new Failure('unauthorized', `${name} is gated. Accept its terms and set HF_TOKEN to a token of that account.`);
+    throw new Failure(
+      'unauthorized',
+      `${name} is gated. Accept its terms and set HF_TOKEN to a token of that account.`,
+    );
   }
   const files = await hub.files(name, model.sha);
   const plan = planReading(files);

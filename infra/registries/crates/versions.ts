@@ -1,0 +1,21 @@
+import semver from 'semver';
+import type { CrateVersion } from './client.js';
+
+/** Cargo joins comparators with commas, and reads a bare version as a caret range. */
+export function satisfies(version: string, requirement: string): boolean {
+  const comparators = requirement.split(',').map((part) => part.replace(/\s+/g, ''));
+  const range = comparators.map((part) => (/^\d/.test(part) && !/\.[*xX](\.|$)/.test(part) ? `^${part}` : part));
+  return semver.satisfies(version, range.join(' '));
+}
+
+/**
+ * The version that `asked` names, or that `cargo add` would take. A yanked one is chosen only when it is named or
+ * nothing else is left. `versions` are oldest first.
+ */
+export function pickVersion(versions: readonly CrateVersion[], asked: string | null): CrateVersion | undefined {
+  const wanted = asked === 'latest' ? null : asked;
+  if (wanted !== null && semver.valid(wanted)) return versions.find(({ vers }) => semver.eq(vers, wanted));
+  const matching = versions.filter(({ vers }) => wanted === null || satisfies(vers, wanted));
+  const live = matching.filter(({ yanked }) => !yanked);
+  return live.findLast(({ vers }) => !semver.prerelease(vers)) ?? live.at(-1) ?? matching.at(-1);
+}

@@ -1,0 +1,47 @@
+import type { Dependency } from '../../../../../../contracts/evidence/release.js';
+
+export interface Locked extends Pick<Dependency, 'name' | 'version' | 'origin' | 'spec'> {
+  /** Keys of the packages that it needs at run time. */
+  readonly needs: readonly string[];
+}
+
+/** A lockfile's packages, under whatever keys its format uses. */
+export interface LockGraph {
+  readonly ecosystem: string;
+  readonly packages: ReadonlyMap<string, Locked>;
+  readonly roots: readonly string[];
+  /** For formats that mark development packages themselves: the others count even when no root leads to them. */
+  readonly all?: boolean;
+  /** Requirements that name no exact version. */
+  readonly unpinned?: number;
+}
+
+/** `manifests` are the texts of the package.json files that the lockfile covers. */
+export type LockReader = (text: string, manifests: readonly string[]) => LockGraph;
+
+/** Where a package comes from, by the address or protocol that a lockfile gives for it. */
+export function sourceOf(name: string, resolved: string | undefined): Pick<Locked, 'origin' | 'spec'> {
+  if (resolved === undefined) return { origin: 'registry' };
+  if (/^(file|link|workspace|portal):|^\.{0,2}\//.test(resolved)) return { origin: 'local' };
+  const spec = resolved.replace(/\/\/[^/@]*@/, '//').replace(/\?[^#]*/, '');
+  if (/^(git|github:|ssh:)|\.git(#|$)|\/\/codeload\./.test(resolved)) return { origin: 'git', spec };
+  const isRegistryLayout = resolved.replace(/%2f/gi, '/').includes(`/${name}/-/`);
+  return /^https?:/.test(resolved) && !isRegistryLayout ? { origin: 'url', spec } : { origin: 'registry' };
+}
+
+/** Breadth first, so that each package has the shortest path to it. */
+export function runtimeDependencies({ ecosystem, packages, roots, all }: LockGraph): Dependency[] {
+  const found = new Map<string, Dependency>();
+  for (const starts of [roots, all ? [...packages.keys()] : []]) {
+    const queue = starts.map((key) => ({ key, via: [] as string[] }));
+    for (const { key, via } of queue) {
+      const locked = packages.get(key);
+      if (!locked || found.has(key)) continue;
+      const { needs, ...dependency } = locked;
+      found.set(key, { ecosystem, ...dependency, via });
+      const path = [...via, `${locked.name}@${locked.version}`];
+      for (const next of needs) queue.push({ key: next, via: path });
+    }
+  }
+  return [...found.values()];
+}

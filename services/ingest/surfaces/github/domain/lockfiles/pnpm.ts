@@ -1,0 +1,37 @@
+import { parse as parseYaml } from 'yaml';
+import { z } from 'zod';
+import { sourceOf } from './graph.js';
+import type { Locked, LockReader } from './graph.js';
+
+const Reference = z.union([z.string(), z.object({ version: z.string() }).transform(({ version }) => version)]);
+const References = z.record(z.string(), Reference).optional();
+const Needs = z.object({ dependencies: References, optionalDependencies: References });
+
+const Lock = Needs.extend({
+  /** Older lockfiles write their keys in another way. */
+  lockfileVersion: z.string().regex(/^([6-9]|\d\d)/),
+  importers: z.record(z.string(), Needs).optional(),
+  packages: z.record(z.string(), Needs).default({}),
+  snapshots: z.record(z.string(), Needs).optional(),
+});
+
+/** A reference is a version or an address, or `name@version` for an alias. */
+function keysOf({ dependencies, optionalDependencies }: z.infer<typeof Needs>): string[] {
+  return Object.entries({ ...dependencies, ...optionalDependencies }).map(([name, reference]) =>
+    /^\/?@?[^@(:]+@/.test(reference) ? reference.replace(/^\//, '') : `${name}@${reference}`,
+  );
+}
+
+export const readPnpmLock: LockReader = (text) => {
+  const lock = Lock.parse(parseYaml(text, { schema: 'failsafe', uniqueKeys: false }));
+  const packages = new Map<string, Locked>();
+  for (const [written, entry] of Object.entries(lock.snapshots ?? lock.packages)) {
+    const key = written.replace(/^\//, '');
+    const [, name, reference = ''] = /^(@?[^@]+)@([^(]+)/.exec(key) ?? [];
+    if (!name) continue;
+    const source = sourceOf(name, reference);
+    const version = source.origin === 'registry' ? reference : 'unknown';
+    packages.set(key, { name, version, ...source, needs: keysOf(entry) });
+  }
+  return { ecosystem: 'npm', packages, roots: [lock, ...Object.values(lock.importers ?? {})].flatMap(keysOf) };
+};

@@ -1,0 +1,30 @@
+import { parseSyml } from '@yarnpkg/parsers';
+import { z } from 'zod';
+import { sourceOf } from './graph.js';
+import type { Locked, LockReader } from './graph.js';
+
+const Ranges = z.record(z.string(), z.string()).optional();
+const Needs = z.object({ dependencies: Ranges, optionalDependencies: Ranges });
+const Lock = z.record(z.string(), Needs.extend({ version: z.string() }));
+
+/** Yarn 2 writes `a@npm:^1` where Yarn 1 and package.json have `a@^1`. */
+const keyOf = (descriptor: string): string => descriptor.replace('@npm:', '@');
+
+function keysOf({ dependencies, optionalDependencies }: z.infer<typeof Needs>): string[] {
+  return Object.entries({ ...dependencies, ...optionalDependencies }).map(([name, range]) => keyOf(`${name}@${range}`));
+}
+
+/** The lockfile does not say what is for development, so the walk starts from the manifests. */
+export const readYarnLock: LockReader = (text, manifests) => {
+  const { __metadata: _, ...entries } = parseSyml(text);
+  const packages = new Map<string, Locked>();
+  for (const [descriptors, entry] of Object.entries(Lock.parse(entries))) {
+    for (const descriptor of descriptors.split(/,\s*/)) {
+      const [, name, range] = /^(?:@?[^@]+@npm:(?=@?[^@]+@))?(@?[^@]+)@(.*)$/.exec(descriptor) ?? [];
+      if (!name) continue;
+      packages.set(keyOf(descriptor), { name, version: entry.version, ...sourceOf(name, range), needs: keysOf(entry) });
+    }
+  }
+  const roots = manifests.flatMap((manifest) => keysOf(Needs.parse(JSON.parse(manifest))));
+  return { ecosystem: 'npm', packages, roots, all: manifests.length === 0 };
+};

@@ -1,0 +1,73 @@
+import { createReadStream } from 'node:fs';
+import { pipeline } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
+import { createGunzip } from 'node:zlib';
+import { Decompress } from 'fzstd';
+import { Parser } from 'tar';
+import type { ReadEntry } from 'tar';
+
+/** Asks for an entry's first `bytes`. */
+export interface Capture {
+  readonly bytes: number;
+  done(content: Buffer): void;
+}
+
+/** Four bytes of zstd can stand for 128 KiB, and the decoder inflates all that it is given at once. */
+const ZSTD_SLICE_BYTES = 512;
+
+async function* unzstd(file: string): AsyncGenerator<Buffer> {
+  const ready: Buffer[] = [];
+  const decoder = new Decompress((chunk) => ready.push(Buffer.from(chunk)));
+  for await (const chunk of createReadStream(file) as AsyncIterable<Buffer>) {
+    for (let start = 0; start < chunk.length; start += ZSTD_SLICE_BYTES) {
+      decoder.push(chunk.subarray(start, start + ZSTD_SLICE_BYTES));
+      yield* ready.splice(0);
+    }
+  }
+  decoder.push(new Uint8Array(), true);
+  yield* ready;
+}
+
+/** Container runtimes go by the first bytes, whatever media type a layer claims. */
+async function inflated(file: string): Promise<AsyncIterable<Buffer>> {
+  const magic = (await buffer(createReadStream(file, { end: 3 }))).toString('hex');
+  if (magic === '28b52ffd') return unzstd(file);
+  if (!magic.startsWith('1f8b')) return createReadStream(file);
+  // The pipeline passes any error on to the stream that it returns.
+  return pipeline(createReadStream(file), createGunzip({ chunkSize: 64 << 10 }), () => undefined);
+}
+
+/**
+ * Walks a plain, gzip or zstd tar without writing any of it, holding only what `visit` asks for. `spend` is told of
+ * all inflated bytes and stops the walk by throwing. A damaged archive throws too.
+ */
+export async function walkTar(
+  file: string,
+  visit: (entry: ReadEntry) => Capture | undefined,
+  spend: (bytes: number) => void,
+): Promise<void> {
+  const parser = new Parser({ strict: true });
+  let problem: unknown;
+  let ended = false;
+  parser.on('error', (error: unknown) => (problem ??= error));
+  parser.on('eof', () => (ended = true));
+  parser.on('entry', (entry: ReadEntry) => {
+    // Other readers stop at the end marker, so what follows it must not replace what they would see.
+    const capture = ended ? undefined : visit(entry);
+    if (!capture) return void entry.resume();
+    const chunks: Buffer[] = [];
+    let size = 0;
+    entry.on('end', () => capture.done(Buffer.concat(chunks, Math.min(size, capture.bytes))));
+    entry.on('data', (chunk) => {
+      if (size < capture.bytes) chunks.push(chunk);
+      size += chunk.length;
+    });
+  });
+  for await (const chunk of await inflated(file)) {
+    spend(chunk.length);
+    parser.write(chunk);
+    if (problem || ended) break;
+  }
+  if (!problem && !ended) parser.end();
+  if (problem) throw problem;
+}
