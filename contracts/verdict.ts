@@ -3,6 +3,7 @@ import { SandboxCause, SandboxStatus, Verification } from './evidence/observatio
 import { Provenance } from './evidence/provenance.js';
 import { Tree } from './evidence/release.js';
 import { Finding, SkippedFile } from './finding.js';
+import { Part } from './listing.js';
 import { Digest, Snapshot, Timestamp } from './primitives.js';
 import { Surface } from './target.js';
 
@@ -85,6 +86,8 @@ export const SignedVerdict = z.object({
   tools_hash: Digest.nullable(),
   /** The version that drift was measured against. */
   baseline: z.string().nullable(),
+  /** For an MCP Registry name: the packages and remote servers whose verdicts make up this one. */
+  parts: z.array(Part).optional(),
   ruleset: z.int(),
   /** The digest of the whole evidence document, as a bundle holds it. */
   evidence_digest: Digest,
@@ -93,6 +96,9 @@ export const SignedVerdict = z.object({
   issued_at: Timestamp,
 });
 export type SignedVerdict = z.infer<typeof SignedVerdict>;
+
+/** The part of a verdict that is a function of its evidence alone. */
+export type Assessment = Omit<SignedVerdict, 'evidence_digest' | 'previous' | 'issued_at'>;
 
 /** A verdict as users get it: the signed part, and what can change without a new signature. */
 export const Verdict = SignedVerdict.extend({

@@ -22,7 +22,15 @@ export const SignedCheckpoint = Checkpoint.extend({ checkpoint: z.string() });
 export type SignedCheckpoint = z.infer<typeof SignedCheckpoint>;
 
 /** Its leaf in the log is the text `KIND DIGEST`, where the digest is that of the signed statement. */
-export const LogEntry = z.object({ index: z.int(), kind: z.string(), digest: z.string() });
+export const LogEntry = z.object({
+  index: z.int(),
+  kind: z.string(),
+  digest: z.string(),
+  /** In hex, the hash of each complete subtree that ends at this leaf. */
+  hashes: z.string(),
+  /** Whether the server still holds the statement that has this digest. */
+  intact: z.boolean(),
+});
 export type LogEntry = z.infer<typeof LogEntry>;
 
 export const InclusionProof = z.object({ index: z.int().min(0), path: z.array(Hash), checkpoint: z.string() });

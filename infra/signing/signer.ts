@@ -5,6 +5,7 @@ import type { JSONWebKeySet, JWK } from 'jose';
 import { DataFolder } from '../config/data-folder.js';
 import type { Settings } from '../config/settings.js';
 import type { Database } from '../database/database.js';
+import { Failure } from '../failure.js';
 import { canonicalJson } from './digest.js';
 
 const KEY_FILE = 'signing-key.pem';
@@ -42,6 +43,15 @@ export class Signer {
     ]);
     this.active = { pem, key, kid };
     return kid;
+  }
+
+  /** Retires the key in the data folder for a new one, and returns its id. */
+  async rotate(): Promise<string> {
+    if (this.settings.STILLSAFE_SIGNING_KEY) {
+      throw new Failure('unsupported', 'The key comes from STILLSAFE_SIGNING_KEY. Set a new one there, and restart.');
+    }
+    this.folder.write(KEY_FILE, newKey());
+    return this.load();
   }
 
   /** A compact JWS over RFC 8785 JSON. `typ` keeps one kind of statement from passing as another. */

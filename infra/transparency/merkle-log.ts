@@ -1,10 +1,12 @@
 import { Injectable } from '@nestjs/common';
+import { decodeJwt } from 'jose';
 import type { LogEntry } from '../../contracts/http/proofs.js';
 import type { Digest } from '../../contracts/primitives.js';
 import { Database } from '../database/database.js';
 import type { Transaction } from '../database/database.js';
 import { Failure } from '../failure.js';
 import { digestOf } from '../signing/digest.js';
+import { EvidenceStore } from '../stores/evidence-store.js';
 import { entryHash, Frontier, rootOf, subtreesOf } from './merkle.js';
 import type { Range, Subtree } from './merkle.js';
 
@@ -15,6 +17,8 @@ export interface NewEntry {
   readonly digest: Digest;
   readonly feed?: { readonly tool: string; readonly private: boolean; readonly statement: string };
 }
+
+type StoredEntry = Omit<LogEntry, 'intact'> & { tool: string | null; statement: string | null };
 
 /** The RFC 6962 log of verdicts and certification changes. Certification alone appends to it. */
 @Injectable()
@@ -45,17 +49,21 @@ export class MerkleLog {
     return (await this.db.row<{ index: number }>('select index from log_entries where digest = $1', [digest]))?.index;
   }
 
-  /** A stored statement is hashed again, so that an auditor sees an edit of it. */
+  /** Each entry's statement is read and hashed again, past any cache, so that an auditor sees an edit of it. */
   async entries(start: number, limit: number): Promise<LogEntry[]> {
-    const rows = await this.db.rows<LogEntry & { statement: string | null }>(
-      'select index, kind, digest, statement from log_entries where index >= $1 order by index limit $2',
+    const rows = await this.db.rows<StoredEntry>(
+      `select index, kind, digest, encode(hashes, 'hex') as hashes, tool, statement from log_entries
+       where index >= $1 order by index limit $2`,
       [start, limit],
     );
-    return rows.map(({ statement, ...entry }) => {
-      if (entry.kind !== 'certification') return entry;
-      const actual = digestOf(statement ?? '');
-      return actual === entry.digest ? entry : { ...entry, digest: actual };
-    });
+    const store = new EvidenceStore(this.db);
+    const entries: LogEntry[] = [];
+    for (const { tool, statement, ...entry } of rows) {
+      const text = entry.kind === 'verdict' ? await store.getText(entry.digest).catch(() => null) : statement;
+      const held = text !== null && digestOf(text) === entry.digest;
+      entries.push({ ...entry, intact: held && tool === (entry.kind === 'verdict' ? null : decodeJwt(text).tool) });
+    }
+    return entries;
   }
 
   /** The hash of each node, in hex. */

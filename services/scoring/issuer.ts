@@ -7,6 +7,7 @@ import type { VerdictSummary } from '../../contracts/events/verdicts.js';
 import { STATEMENTS } from '../../contracts/http/proofs.js';
 import type { Digest } from '../../contracts/primitives.js';
 import { CURRENT_RULESET } from '../../contracts/ruleset.js';
+import type { Assessment } from '../../contracts/verdict.js';
 import { EventStore } from '../../infra/events/event-store.js';
 import { digestOf } from '../../infra/signing/digest.js';
 import { Signer } from '../../infra/signing/signer.js';
@@ -18,7 +19,6 @@ import { versionIn } from './domain/history.js';
 import type { Issue, Standing, ToolHistory } from './domain/history.js';
 import { asBaseline, lastingOf } from './domain/lasting.js';
 import { assessWith } from './rules/rulesets.js';
-import type { Assessment } from './rules/v1/assess.js';
 import { isSevere } from './rules/v1/facts.js';
 
 interface Occasion {

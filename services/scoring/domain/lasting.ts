@@ -4,6 +4,7 @@ import { CANARY_LEAK_RULE } from '../../../contracts/evidence/observation.js';
 import type { Release } from '../../../contracts/evidence/release.js';
 import type { Finding } from '../../../contracts/finding.js';
 import { digestOf } from '../../../infra/signing/digest.js';
+import { toolsUnseen } from '../rules/v1/coverage.js';
 import { BEHAVIOUR_RULES } from '../rules/v1/drift/behaviour.js';
 import { isSevere } from '../rules/v1/facts.js';
 import { findingKey } from '../rules/v1/findings.js';
@@ -44,7 +45,7 @@ export function carriedFindings({ lasting }: VersionHistory, { release, observat
 /** This state as a baseline. Where the run showed little, the last one that showed more stands in for it. */
 export function asBaseline(index: EvidenceIndex, evidence: Evidence): Lineage['state'] {
   const { version, release, scan } = index;
-  if (evidence.release.scan_depth === 'live' && evidence.release.definitions === null) return null;
+  if (toolsUnseen(evidence)) return null;
   // After an unconfirmed difference the second run is the one to keep, or the difference would become the norm.
   const run = index.accepted_by === null && index.confirmation ? 'confirmation' : 'observation';
   const inherited = evidence.baseline?.observation?.tools_called.length ? index.baseline?.observation : undefined;

@@ -1,7 +1,7 @@
 import type { Evidence } from '../../../contracts/bundle.js';
+import type { Assessment } from '../../../contracts/verdict.js';
 import { Failure } from '../../../infra/failure.js';
 import { assess } from './v1/assess.js';
-import type { Assessment } from './v1/assess.js';
 
 /** No ruleset ever leaves this list, so that every verdict ever signed still recomputes. */
 const RULESETS = new Map<number, (evidence: Evidence) => Assessment>([[1, assess]]);

@@ -48,8 +48,8 @@ function reasonToReview(facts: ScoredFacts): string | undefined {
     listing(maliciousMatch(evidence, 'suspected'), 'may be malicious, as other versions are') ??
     cite(findings.find(({ source }) => source === 'advisory')) ??
     cite(findings.find(({ source, rule }) => source === 'maintenance' && WITHDRAWN_RULES.includes(rule))) ??
+    (toolsUnseen(evidence) ? 'The server needs credentials, so its definitions were not seen' : undefined) ??
     (unread && oneLine(`${unread.path} could not be read: ${unread.reason}`, 200)) ??
-    (toolsUnseen(evidence) ? 'The server did not list its tools, so there was nothing to inspect' : undefined) ??
     (score < NUMBERS.review_below ? `The trust score is ${score}, under ${NUMBERS.review_below}` : undefined)
   );
 }

@@ -1,16 +1,14 @@
 import type { Evidence } from '../../../../contracts/bundle.js';
 import { RULESET_1 } from '../../../../contracts/ruleset.js';
-import type { SignedVerdict } from '../../../../contracts/verdict.js';
+import type { Assessment } from '../../../../contracts/verdict.js';
 import { toolsHash } from '../../../../infra/definitions/tools-hash.js';
 import { digestOfJson } from '../../../../infra/signing/digest.js';
 import { answer } from './answer.js';
 import { certify } from './certify.js';
 import { coverageOf } from './coverage.js';
 import { capabilitiesOf, findingsOf } from './findings.js';
+import { withParts } from './parts.js';
 import { tierOf, trustScore } from './score.js';
-
-/** The part of a verdict that is a function of its evidence alone. */
-export type Assessment = Omit<SignedVerdict, 'evidence_digest' | 'previous' | 'issued_at'>;
 
 function sandboxOf({ observation, final }: Evidence, delta: number, digest: string | null): Assessment['sandbox'] {
   return {
@@ -24,6 +22,11 @@ function sandboxOf({ observation, final }: Evidence, delta: number, digest: stri
 }
 
 export function assess(evidence: Evidence): Assessment {
+  const own = assessRelease(evidence);
+  return evidence.release.parts ? withParts(own, evidence.release.parts) : own;
+}
+
+function assessRelease(evidence: Evidence): Assessment {
   const { release, scan, observation } = evidence;
   const coverage = coverageOf(evidence);
   const findings = findingsOf(evidence);

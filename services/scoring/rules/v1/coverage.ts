@@ -8,20 +8,19 @@ export function advisoriesUnchecked({ advisories }: Evidence): boolean {
 
 /** A remote server that kept its tool list to itself, as one does behind a sign-in. */
 export function toolsUnseen({ release }: Evidence): boolean {
-  return release.scan_depth === 'live' && release.definitions === null;
+  return release.scan_depth === 'live' && release.definitions === null && !release.parts;
 }
 
 /** Every way in which the scan fell short of the whole tool. */
 export function gapsIn(evidence: Evidence): string[] {
   const { release, scan } = evidence;
-  const unread = [...release.skipped, ...scan.skipped].filter(({ loaded }) => loaded).length;
+  const unread = [...release.skipped, ...scan.skipped].filter(({ loaded }) => loaded && !toolsUnseen(evidence)).length;
   return [
     advisoriesUnchecked(evidence) && 'advisories were not checked',
     release.sampled && 'only a sample was read',
     unread > 0 && `${counted(unread, 'loaded file')} could not be read`,
     release.tree.status === 'partial' && 'some dependencies were not resolved',
     release.tree.status === 'unresolved' && 'dependencies were not resolved',
-    toolsUnseen(evidence) && 'its tools were not seen',
   ].filter((gap) => gap !== false);
 }
 
@@ -33,7 +32,7 @@ export function coverageOf(evidence: Evidence): Coverage {
     surface: release.surface,
     scan_depth: release.scan_depth === 'artifact' && ran ? 'artifact+live' : release.scan_depth,
     artifact_digest: release.artifact_digest,
-    complete: gapsIn(evidence).length === 0,
+    complete: gapsIn(evidence).length === 0 && !toolsUnseen(evidence),
     sampled: release.sampled,
     files_read: release.files_read + scan.files_read,
     files_skipped: [...release.skipped, ...scan.skipped],

@@ -80,10 +80,22 @@ function toolChanges(was: ToolDefinition, now: ToolDefinition, newVersion: boole
   return changes.map((change) => ({ ...change, tool_name: name }));
 }
 
-function instructionChanges({ release: was }: ToolState, { release: now }: ToolState): Change[] {
-  if (!was.definitions || !now.definitions) return [];
-  const [before, after] = [was.definitions.instructions ?? '', now.definitions.instructions ?? ''];
-  return textChanges("The text of the server's instructions", before, after, true);
+/** The rest of what a remote server puts in front of a model. Only a tool's own text is graded high. */
+function instructionChanges({ release: { definitions: was } }: ToolState, { release }: ToolState): Change[] {
+  const now = release.definitions;
+  if (!was || !now) return [];
+  const listed = (['prompts', 'resources'] as const).flatMap((kind) => {
+    const known = new Map(was[kind].map(({ name, description = '' }) => [name, description]));
+    const names = now[kind].map(({ name }) => name);
+    return [
+      ...now[kind].flatMap(({ name, description = '' }) =>
+        textChanges(`The description of ${name}, in its ${kind},`, known.get(name) ?? description, description, true),
+      ),
+      ...membership(`${kind}_changed`, `Its ${kind}`, [...known.keys()], names),
+    ];
+  });
+  const subject = "The text of the server's instructions";
+  return [...textChanges(subject, was.instructions ?? '', now.instructions ?? '', true), ...listed];
 }
 
 export function definitionChanges({ before, after }: Comparison): Change[] {

@@ -28,7 +28,7 @@ function toFinding(baseline: string, { before = null, after = null, ...change }:
 export function driftOf(evidence: Evidence): Finding[] {
   const { baseline, confirmation } = evidence;
   const replaced = changedBytes(evidence).map((change) => toFinding(evidence.version, change));
-  if (!baseline) return replaced;
+  if (!baseline || evidence.release.parts) return replaced;
   const comparison = { before: baseline, after: evidence, at: evidence.compared_at };
   const changes = [
     ...confirmedBehaviourChanges(baseline.observation, evidence.observation, confirmation),

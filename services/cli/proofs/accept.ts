@@ -1,0 +1,44 @@
+import { setTimeout } from 'node:timers/promises';
+import type { Accepted } from '../../../contracts/http/proofs.js';
+import type { Verdict } from '../../../contracts/verdict.js';
+import { parseTarget } from '../../../infra/targets/parse-target.js';
+import { toolPath } from '../connection/api-client.js';
+import type { ApiClient } from '../connection/api-client.js';
+import { withServer } from '../connection/with-server.js';
+import { note, plain, print, printJson } from '../terminal/output.js';
+import { headline } from '../terminal/verdict-text.js';
+
+const PATIENCE_MS = 180_000;
+
+async function verdictOnce(
+  client: ApiClient,
+  { tool, version }: Pick<Verdict, 'tool' | 'version'>,
+  holds: (verdict: Verdict) => boolean,
+): Promise<Verdict> {
+  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await setTimeout(100)) {
+    const verdict = await client.get<Verdict>(toolPath(tool), { version });
+    if (holds(verdict)) return verdict;
+  }
+  throw new Error(`${tool} ${version} has not settled. It may have changed again: check it, then accept it.`);
+}
+
+function isAccepted({ baseline, findings }: Verdict): boolean {
+  return baseline === null && findings.every(({ source }) => source !== 'drift');
+}
+
+export async function accept(text: string, { json }: { json?: boolean }): Promise<void> {
+  const { tool, version } = parseTarget(text);
+  await withServer(async (client) => {
+    const standing = await client.get<Verdict>(toolPath(tool), { version: version ?? undefined });
+    if (!standing.decision_final) note(`Waiting for the sandbox to finish with ${standing.version}…`);
+    await verdictOnce(client, standing, ({ decision_final }) => decision_final);
+    const accepted = await client.post<Accepted>(toolPath(tool, '/accept'), { version: standing.version });
+    const verdict = await verdictOnce(client, accepted, isAccepted);
+    if (json) return printJson(verdict);
+    print(
+      plain(`${tool} ${verdict.version} is now the baseline.${accepted.findings.length > 0 ? ' Accepted:' : ''}`),
+      ...accepted.findings.map(({ severity, message }) => `  ${severity}: ${plain(message)}`),
+      headline(verdict.decision, verdict.decision_reason),
+    );
+  });
+}
