@@ -52,7 +52,24 @@ export default class Osv0000000000006 extends ForwardMigration {
     create table osv_sync.answers (release text primary key, advisories text not null, checked boolean not null);
     create index on osv_sync.answers (release) where not checked;
 
-    create table api.holdings (release text primary key, tool text not null, packages integer[] not null);
-    create index on api.holdings using gin (packages) with (gin_pending_list_limit = 256);
+    -- For exposure: which release each target resolved to and since when, and when each watch stood.
+    create table api.tenures (
+      tool text not null,
+      pin text not null,
+      since timestamptz not null,
+      release text not null,
+      passing boolean not null,
+      packages integer[] not null,
+      primary key (tool, pin, since)
+    );
+    create index on api.tenures using gin (packages) with (gin_pending_list_limit = 256);
+    create table api.watch_periods (
+      tool text not null,
+      pin text not null,
+      watchlist uuid not null,
+      since timestamptz not null,
+      until timestamptz,
+      primary key (tool, pin, watchlist, since)
+    );
   `;
 }

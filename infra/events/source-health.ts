@@ -16,7 +16,13 @@ export class SourceHealth {
     const last = this.reported.get(source);
     if (last?.ok === ok && Date.now() - last.at < REPEAT_MS) return;
     const options = { cause: newCause('schedule', source), lane: 'interactive' } as const;
-    await this.events.append('source.checked', `source:${source}`, { source, ok, detail: problem }, options);
+    // Noted first, so that callers at the same moment make one event between them.
     this.reported.set(source, { ok, at: Date.now() });
+    try {
+      await this.events.append('source.checked', `source:${source}`, { source, ok, detail: problem }, options);
+    } catch (error) {
+      this.reported.delete(source);
+      throw error;
+    }
   }
 }

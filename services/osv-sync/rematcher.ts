@@ -1,6 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
-import type { ZodType } from 'zod';
 import type { EventData } from '../../contracts/events/index.js';
 import { Advisories } from '../../contracts/evidence/advisories.js';
 import { Release } from '../../contracts/evidence/release.js';
@@ -49,12 +48,6 @@ export class Rematcher {
     for (const changes of byNews.values()) await this.announce(changes);
   }
 
-  private async getMany<T>(digests: string[], schema: ZodType<T>): Promise<Map<string, T>> {
-    const found = new Map<string, T>();
-    for (const digest of digests) found.set(digest, await this.evidence.get(digest, schema));
-    return found;
-  }
-
   private async announce(changes: readonly Change[]): Promise<void> {
     const news = changes[0]?.news;
     if (!news) return;
@@ -65,11 +58,11 @@ export class Rematcher {
 
   private async changesIn(batch: readonly IndexedRelease[], matcher: Matcher): Promise<Change[]> {
     const states = await this.mirror.states();
-    const releases = await this.getMany(
+    const releases = await this.evidence.getMany(
       batch.map(({ release }) => release),
       Release,
     );
-    const answers = await this.getMany(
+    const answers = await this.evidence.getMany(
       batch.map(({ advisories }) => advisories),
       Advisories,
     );
@@ -91,7 +84,7 @@ export class Rematcher {
       const data = { tool, version, release, check_id: null, snapshot: coverage.snapshot };
       return [{ after, data, news: newsOf(before.matches, after.matches) }];
     });
-    const digests = await Promise.all(changed.map(({ after }) => this.evidence.put(after)));
+    const digests = await this.evidence.putMany(changed.map(({ after }) => after));
     return changed.map(({ news, data }, index) => ({ news, data: { ...data, advisories: digests[index] ?? '' } }));
   }
 }

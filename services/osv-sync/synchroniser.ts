@@ -8,6 +8,7 @@ import { Failure, messageOf } from '../../infra/failure.js';
 import { Outbound } from '../../infra/http/outbound.js';
 import { orderOf } from '../../infra/osv/domain/ecosystem.js';
 import { OsvMirror } from '../../infra/osv/mirror.js';
+import { Flights } from '../../infra/platform/flights.js';
 import { Scheduler } from '../../infra/platform/scheduler.js';
 import { log } from '../../infra/telemetry/log.js';
 import { Bucket } from './bucket.js';
@@ -19,7 +20,7 @@ import { Rematcher } from './rematcher.js';
 /** Keeps the mirror of each ecosystem in use up to date. */
 @Injectable()
 export class Synchroniser implements OnModuleInit, OnModuleDestroy {
-  private readonly running = new Map<string, Promise<void>>();
+  private readonly flights = new Flights();
   /** Folders whose unchecked releases have been matched since this process started or the source last failed. */
   private readonly caughtUp = new Set<string>();
 
@@ -44,18 +45,12 @@ export class Synchroniser implements OnModuleInit, OnModuleDestroy {
 
   async onModuleDestroy(): Promise<void> {
     this.bucket.close();
-    await Promise.all(this.running.values());
+    await this.flights.ended();
   }
 
   /** Joins the pass under way, or starts one. It never rejects: the folder's state says how it went. */
   sync(folder: string): Promise<void> {
-    const pass =
-      this.running.get(folder) ??
-      this.pass(folder)
-        .catch((error: unknown) => log.warn({ err: error, folder }, 'Could not record the state of the OSV mirror'))
-        .finally(() => this.running.delete(folder));
-    this.running.set(folder, pass);
-    return pass;
+    return this.flights.run(folder, () => this.pass(folder));
   }
 
   /** It waits for none of them, so that one ecosystem's first load never delays another's advisories. */

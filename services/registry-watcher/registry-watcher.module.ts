@@ -1,4 +1,18 @@
 import { Module } from '@nestjs/common';
+import { SourceHealth } from '../../infra/events/source-health.js';
+import { FeedFollower } from './feed-follower.js';
+import { Looks } from './looks.js';
+import { Poller } from './poller.js';
+import { Rechecker } from './rechecker.js';
+import { ReleaseWatch } from './release-watch.js';
+import { Sightings } from './sightings.js';
+import { Targets } from './targets.js';
+import { TargetsProjection } from './targets.projection.js';
+import { TreeWatch } from './tree-watch.js';
+import { WatcherController } from './watcher.controller.js';
 
-@Module({})
+@Module({
+  controllers: [TargetsProjection, WatcherController],
+  providers: [FeedFollower, Looks, Poller, Rechecker, ReleaseWatch, Sightings, SourceHealth, Targets, TreeWatch],
+})
 export class RegistryWatcherModule {}

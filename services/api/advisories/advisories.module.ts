@@ -1,4 +1,12 @@
 import { Module } from '@nestjs/common';
+import { OsvMirror } from '../../../infra/osv/mirror.js';
+import { ExposureController } from './exposure.controller.js';
+import { ExposureProjection } from './exposure.projection.js';
+import { Exposures } from './exposures.js';
+import { MatchController } from './match.controller.js';
 
-@Module({})
+@Module({
+  controllers: [ExposureController, ExposureProjection, MatchController],
+  providers: [Exposures, OsvMirror],
+})
 export class AdvisoriesModule {}

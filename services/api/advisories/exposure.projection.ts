@@ -1,0 +1,43 @@
+import { Controller } from '@nestjs/common';
+import type { DomainEvent } from '../../../contracts/events/index.js';
+import { Release } from '../../../contracts/evidence/release.js';
+import { Projection } from '../../../infra/bus/handlers.js';
+import { Database } from '../../../infra/database/database.js';
+import { indexKey, packageId } from '../../../infra/osv/domain/ecosystem.js';
+import { holdingsOf } from '../../../infra/osv/domain/holdings.js';
+import { EvidenceStore } from '../../../infra/stores/evidence-store.js';
+
+/** Keeps every release that a target has resolved to, since an advisory may come out long after it was replaced. */
+@Controller()
+export class ExposureProjection {
+  constructor(
+    private readonly db: Database,
+    private readonly evidence: EvidenceStore,
+  ) {}
+
+  @Projection('release.ingested')
+  async ingested({ data: { tool, release, check } }: DomainEvent<'release.ingested'>): Promise<void> {
+    const passing = check.passing ?? false;
+    const key = [tool, passing ? '' : (check.target.version ?? ''), check.requested_at];
+    const before = await this.db.row<{ release: string }>(
+      'select release from api.tenures where tool = $1 and pin = $2 and since <= $3 order by since desc limit 1',
+      key,
+    );
+    if (before?.release === release) return;
+    const packages = holdingsOf(await this.evidence.get(release, Release)).map((held) =>
+      indexKey(packageId(held.package)),
+    );
+    const sql = 'insert into api.tenures values ($1, $2, $3, $4, $5, $6) on conflict do nothing';
+    await this.db.run(sql, [...key, release, passing, packages]);
+  }
+
+  @Projection('watch.added', 'watch.removed')
+  async watched({ type, data, at }: DomainEvent<'watch.added' | 'watch.removed'>): Promise<void> {
+    await this.db.run(
+      type === 'watch.added'
+        ? 'insert into api.watch_periods values ($1, $2, $3, $4) on conflict do nothing'
+        : 'update api.watch_periods set until = $4 where tool = $1 and pin = $2 and watchlist = $3 and until is null',
+      [data.target.tool, data.target.version ?? '', data.watchlist, at],
+    );
+  }
+}

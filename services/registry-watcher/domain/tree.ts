@@ -1,0 +1,14 @@
+import type { Dependency, Release } from '../../../contracts/evidence/release.js';
+import type { Surface } from '../../../contracts/target.js';
+import { canonicalName, indexKey, SURFACE_ECOSYSTEMS } from '../../../infra/osv/domain/ecosystem.js';
+
+/** The packages whose releases can move this tree. Images and repositories hold theirs fixed, and have none. */
+export function followedPackages({ surface, tree }: Release): Dependency[] {
+  return tree.dependencies
+    .filter(({ origin, ecosystem }) => origin === 'registry' && ecosystem === SURFACE_ECOSYSTEMS[surface])
+    .map((dependency) => (surface === 'pypi' ? { ...dependency, name: canonicalName(dependency) } : dependency));
+}
+
+export function packageKey(surface: Surface, name: string): number {
+  return indexKey(`${surface}:${name}`);
+}
