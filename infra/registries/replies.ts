@@ -3,8 +3,9 @@ import { writeFile } from 'node:fs/promises';
 import type { Response } from 'undici';
 import type { z } from 'zod';
 import type { Digest } from '../../contracts/primitives.js';
-import { Failure, messageOf } from '../failure.js';
+import { Failure } from '../failure.js';
 import { readBody } from '../http/outbound.js';
+import { chunksOf, refusal } from './reply.js';
 
 const MAX_JSON_BYTES = 16 << 20;
 
@@ -22,31 +23,25 @@ export async function readJson<T>(response: Response, schema: z.ZodType<T>, what
 }
 
 /** The failure for a status that a client has nothing more to say about. */
-export function unexpectedStatus(response: Response, what: string): Failure {
-  const { status } = response;
-  const code = status === 429 ? 'rate_limited' : status >= 500 ? 'unreachable' : 'bad_response';
-  return new Failure(code, `${new URL(response.url).host} answered ${status} for ${what}.`);
+export function unexpectedStatus({ status, url }: Response, what: string): Failure {
+  return refusal(status, new URL(url).host, what);
 }
 
 /** Streams a body to a file, and returns its sha256. */
 export async function saveBody(response: Response, path: string, maxBytes: number, what: string): Promise<Digest> {
   const hash = createHash('sha256');
-  async function* chunks(): AsyncGenerator<Uint8Array> {
-    let size = 0;
-    try {
-      for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
-        size += chunk.length;
-        if (size > maxBytes) break;
-        hash.update(chunk);
-        yield chunk;
-      }
-    } catch (error) {
-      throw new Failure('unreachable', `The download of ${what} was cut off: ${messageOf(error)}.`);
+  async function* hashed(): AsyncGenerator<Uint8Array> {
+    for await (const chunk of bodyOf(response, what, maxBytes)) {
+      hash.update(chunk);
+      yield chunk;
     }
-    if (size > maxBytes) throw new Failure('too_large', `The download of ${what} is over ${maxBytes >> 20} MiB.`);
   }
-  await writeFile(path, chunks());
+  await writeFile(path, hashed());
   return `sha256:${hash.digest('hex')}`;
+}
+
+export function bodyOf({ status, url, headers, body }: Response, what: string, maxBytes: number): AsyncIterable<Uint8Array> {
+  return chunksOf({ status, host: new URL(url).host, headers, body }, what, maxBytes);
 }
 
 /** Encodes each segment, so that a ref or file name with `?`, `#` or `..` cannot reach another route. */

@@ -101,7 +101,8 @@ export class CratesClient {
   }
 
   private async indexFile(name: string, etag: string | null): Promise<Response> {
-    if (!/^[\w-]{1,64}$/.test(name)) throw new Failure('invalid_target', `${JSON.stringify(name)} is not a crate name.`);
+    if (!/^[\w-]{1,64}$/.test(name))
+      throw new Failure('invalid_target', `${JSON.stringify(name)} is not a crate name.`);
     const lower = name.toLowerCase();
     const url = `${await this.index()}/${prefixOf(lower)}/${lower}`;
     return this.get(url, `the crate ${name}`, etag ? { 'if-none-match': etag } : {});
@@ -113,7 +114,10 @@ export class CratesClient {
   }
 
   private async get(url: string, what: string, headers: Record<string, string> = {}): Promise<Response> {
-    const response = await this.outbound.fetchSource('crates', url, { headers, signal: AbortSignal.timeout(REQUEST_MS) });
+    const response = await this.outbound.fetchSource('crates', url, {
+      headers,
+      signal: AbortSignal.timeout(REQUEST_MS),
+    });
     if (response.ok || response.status === 304) return response;
     await response.body?.cancel();
     if (![404, 410, 451].includes(response.status)) throw unexpectedStatus(response, what);

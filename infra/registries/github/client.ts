@@ -23,6 +23,15 @@ const Repository = z.object({
 });
 export type Repository = z.infer<typeof Repository>;
 
+/** What a new check of a repository depends on, with the ETags to ask about it again. */
+export const RepositoryState = z.object({
+  archived: z.boolean(),
+  commit: z.string(),
+  factsEtag: z.string().optional(),
+  commitEtag: z.string().optional(),
+});
+export type RepositoryState = z.infer<typeof RepositoryState>;
+
 /** GitHub may ban a client that keeps asking past its limit, so every client on one `Outbound` waits together. */
 const limitedUntil = new WeakMap<Outbound, number>();
 
@@ -34,18 +43,12 @@ export class GitHubClient {
   ) {}
 
   async repository(repo: string): Promise<Repository> {
-    const what = `the repository ${repo}`;
-    return readJson(await this.get(repo, '', what), Repository, what);
+    return readJson(await this.askRepository(repo), Repository, `the repository ${repo}`);
   }
 
   /** The commit that a branch, tag or short hash names. Null stands for the default branch. */
   async resolve(repo: string, ref: string | null): Promise<string> {
-    const name = ref ?? 'HEAD';
-    const what = `${name} in ${repo}`;
-    const response = await this.get(repo, `/commits/${urlPath(name)}`, what, { accept: 'application/vnd.github.sha' });
-    const commit = (await readBody(response, 1 << 20)).toString().trim();
-    if (!COMMIT.test(commit)) throw new Failure('bad_response', `GitHub did not answer with a commit for ${what}.`);
-    return commit;
+    return readCommit(await this.askCommit(repo, ref));
   }
 
   /** Saves a gzipped tar whose files sit under one top folder. */
@@ -55,25 +58,27 @@ export class GitHubClient {
     return saveBody(response, path, MAX_TARBALL_BYTES, what);
   }
 
-  /**
-   * The ETags of the repository and of the ref, or null when neither differs from `known`. GitHub does not count a
-   * 304 against a token's limit.
-   */
-  async changes(repo: string, ref: string | null, known: readonly string[]): Promise<string[] | null> {
-    const routes = [
-      { path: '', accept: 'application/vnd.github+json' },
-      { path: `/commits/${urlPath(ref ?? 'HEAD')}`, accept: 'application/vnd.github.sha' },
-    ];
-    const etags: string[] = [];
-    let changed = false;
-    for (const [index, { path, accept }] of routes.entries()) {
-      const etag = known[index] ?? '';
-      const response = await this.get(repo, path, repo, { accept, ...(etag && { 'if-none-match': etag }) });
-      await response.body?.cancel();
-      changed ||= response.status !== 304;
-      etags.push(response.headers.get('etag') ?? etag);
-    }
-    return changed ? etags : null;
+  /** Asks conditionally, because GitHub does not count a 304 against a token's limit. */
+  async state(repo: string, ref: string | null, known?: RepositoryState): Promise<RepositoryState> {
+    const facts = await this.askRepository(repo, known?.factsEtag);
+    const { archived } = known && facts.status === 304 ? known : await readJson(facts, Repository, repo);
+    const head = await this.askCommit(repo, ref, known?.commitEtag);
+    return {
+      archived,
+      commit: known && head.status === 304 ? known.commit : await readCommit(head),
+      factsEtag: facts.headers.get('etag') ?? known?.factsEtag,
+      commitEtag: head.headers.get('etag') ?? known?.commitEtag,
+    };
+  }
+
+  private askRepository(repo: string, etag?: string): Promise<Response> {
+    return this.get(repo, '', `the repository ${repo}`, etag ? { 'if-none-match': etag } : {});
+  }
+
+  private askCommit(repo: string, ref: string | null, etag?: string): Promise<Response> {
+    const name = ref ?? 'HEAD';
+    const headers = { accept: 'application/vnd.github.sha', ...(etag && { 'if-none-match': etag }) };
+    return this.get(repo, `/commits/${urlPath(name)}`, `${name} in ${repo}`, headers);
   }
 
   private async get(repo: string, path: string, what: string, extra: Record<string, string> = {}): Promise<Response> {
@@ -123,6 +128,12 @@ export class GitHubClient {
       `GitHub's rate limit is exhausted until ${new Date(until).toISOString()}. ${advice}.`,
     );
   }
+}
+
+async function readCommit(response: Response): Promise<string> {
+  const commit = (await readBody(response, 1 << 20)).toString().trim();
+  if (COMMIT.test(commit)) return commit;
+  throw new Failure('bad_response', `${new URL(response.url).host} did not answer with a commit hash.`);
 }
 
 /** When requests may start again, or null if this refusal is not about the rate. */

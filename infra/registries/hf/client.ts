@@ -1,10 +1,10 @@
 import type { Response } from 'undici';
 import { z } from 'zod';
 import type { Settings } from '../../config/settings.js';
-import { Failure, messageOf } from '../../failure.js';
+import { Failure } from '../../failure.js';
 import type { Outbound } from '../../http/outbound.js';
 import { readBody } from '../../http/outbound.js';
-import { readJson, unexpectedStatus, urlPath } from '../replies.js';
+import { bodyOf, readJson, unexpectedStatus, urlPath } from '../replies.js';
 
 const DEFAULT_URL = 'https://huggingface.co';
 const MAX_FILES = 20_000;
@@ -87,7 +87,7 @@ export class HubClient {
     const range = `bytes=${start}-${start + length - 1}`;
     const response = await this.get(this.fileUrl(name, commit, path), what, { range });
     if (response.status === 206) return readBody(response, length);
-    if (start + length <= MAX_UNRANGED_BYTES) return sliceOf(response, start, length);
+    if (start + length <= MAX_UNRANGED_BYTES) return sliceOf(bodyOf(response, what, Infinity), start, length);
     await response.body?.cancel();
     throw new Failure('unsupported', `The server ignores range requests for ${what}.`);
   }
@@ -123,17 +123,13 @@ function refusal(response: Response, what: string): Failure {
   return new Failure('unauthorized', `Hugging Face refused ${what}: it is gated, private or missing. ${advice}.`);
 }
 
-async function sliceOf(response: Response, start: number, length: number): Promise<Buffer> {
+async function sliceOf(body: AsyncIterable<Uint8Array>, start: number, length: number): Promise<Buffer> {
   const parts: Uint8Array[] = [];
   let seen = 0;
-  try {
-    for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
-      if (seen + chunk.length > start) parts.push(chunk.subarray(Math.max(0, start - seen), start + length - seen));
-      seen += chunk.length;
-      if (seen >= start + length) break;
-    }
-  } catch (error) {
-    throw new Failure('unreachable', `The reply from ${new URL(response.url).host} was cut off: ${messageOf(error)}.`);
+  for await (const chunk of body) {
+    if (seen + chunk.length > start) parts.push(chunk.subarray(Math.max(0, start - seen), start + length - seen));
+    seen += chunk.length;
+    if (seen >= start + length) break;
   }
   return Buffer.concat(parts);
 }

@@ -3,8 +3,9 @@ import type { Dependency, Tree } from '../../../contracts/evidence/release.js';
 const MAX_PROBLEMS = 50;
 
 /** Sorted, with the first mention of each package, so that the same dependencies always give the same tree. */
-export function treeOf(dependencies: readonly Dependency[], problems: readonly string[]): Tree {
-  const keyOf = ({ name, version, ecosystem, origin }: Dependency): string => [name, version, ecosystem, origin].join(' ');
+export function listedTree(dependencies: readonly Dependency[], problems: readonly string[]): Tree {
+  const keyOf = ({ name, version, ecosystem, origin }: Dependency): string =>
+    [name, version, ecosystem, origin].join(' ');
   const unique = new Map(dependencies.toReversed().map((dependency) => [keyOf(dependency), dependency]));
   return {
     status: problems.length === 0 ? 'resolved' : unique.size > 0 ? 'partial' : 'unresolved',

@@ -1,9 +1,11 @@
 import type { SkippedFile } from '../../../contracts/finding.js';
 
-const MANIFEST = /(^|\/)(package\.json|pyproject\.toml|setup\.(py|cfg)|Cargo\.toml|server\.json|SKILL\.md|[^/]*lock[^/]*)$/;
+const MANIFEST =
+  /(^|\/)(package\.json|pyproject\.toml|setup\.(py|cfg)|Cargo\.toml|server\.json|SKILL\.md|[^/]*lock[^/]*)$/;
 const CODE = /\.([cm]?[jt]sx?|py|pth|rs|go|rb|php|java|kt|cs|c|cc|cpp|h|sh|bash|zsh|ps1|bat|cmd|gyp)$|(^|\/)[^./]+$/i;
 const MEDIA = /\.(png|jpe?g|gif|webp|ico|bmp|mp[34]|wav|ogg|webm|mov|pdf|woff2?|ttf|otf|eot|psd)$/i;
-const SIDELINE = /(^|\/)(tests?|__tests__|spec|e2e|fixtures?|testdata|examples?|samples?|docs?|bench\w*|node_modules)\//i;
+const SIDELINE =
+  /(^|\/)(tests?|__tests__|spec|e2e|fixtures?|testdata|examples?|samples?|docs?|bench\w*|node_modules)\//i;
 
 export interface SizedFile {
   readonly path: string;

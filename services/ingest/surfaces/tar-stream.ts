@@ -54,7 +54,7 @@ export async function walkTar(
   parser.on('entry', (entry: ReadEntry) => {
     // Other readers stop at the end marker, so what follows it must not replace what they would see.
     const capture = ended ? undefined : visit(entry);
-    if (!capture) return void entry.resume();
+    if (!capture) return entry.resume();
     const chunks: Buffer[] = [];
     let size = 0;
     entry.on('end', () => capture.done(Buffer.concat(chunks, Math.min(size, capture.bytes))));

@@ -5,14 +5,16 @@ import { Failure } from '../../../../infra/failure.js';
 import { CratesClient } from '../../../../infra/registries/crates/client.js';
 import { CRATES_ECOSYSTEM } from '../../../../infra/registries/crates/index-location.js';
 import { pickVersion } from '../../../../infra/registries/crates/versions.js';
+import { repositoryOf } from '../../../../infra/sigstore/repository.js';
 import type { ReadRelease } from '../../surface.js';
 import { consulted, plainRelease } from '../plain-release.js';
-import { readManifest } from './domain/manifest.js';
+import { buildStepsOf, readManifest } from './domain/manifest.js';
 import { readTree } from './tree.js';
 
 const LAYOUT = { format: 'tar', strip: 1 } as const;
 
-export const readRelease: ReadRelease = async (target, { settings, outbound, artifacts, scratch }) => {
+export const readRelease: ReadRelease = async (target, context) => {
+ const { settings, outbound, artifacts, scratch } = context;
   const client = new CratesClient(settings, outbound);
   const crate = pickVersion(await client.versions(target.name), target.version);
   if (!crate) throw new Failure('not_found', `The crate ${target.name} has no version ${target.version ?? 'at all'}.`);
@@ -21,17 +23,19 @@ export const readRelease: ReadRelease = async (target, { settings, outbound, art
   const [file, folder] = [join(scratch, name), join(scratch, 'files')];
   await client.download(crate, file);
   const { files } = await unpack(file, LAYOUT, folder);
-  const manifest = files.includes('Cargo.toml') ? await readFile(join(folder, 'Cargo.toml')) : undefined;
-  const { description, homepage, repository, keywords } = readManifest(manifest, name).package ?? {};
+  const bytes = files.includes('Cargo.toml') ? await readFile(join(folder, 'Cargo.toml')) : undefined;
+  const manifest = readManifest(bytes, name);
+const { description, homepage, repository, keywords } = manifest.package ?? {};
   const digest = await artifacts.putFile(file);
 
   const release = {
     ...plainRelease(target),
-    ...(await readTree(crate, client, scratch)),
+    ...(await readTree(crate, client, context)),
     version: crate.vers,
     package: { ecosystem: CRATES_ECOSYSTEM, name: crate.name, version: crate.vers },
     artifact_digest: digest,
     archives: [{ name, digest, ...LAYOUT, role: 'package' as const }],
+install_steps: buildStepsOf(manifest, new Set(files)),
     metadata: {
       description,
       homepage,

@@ -4,8 +4,9 @@ import type { Finding } from '../../../../contracts/finding.js';
 import { Failure, messageOf } from '../../../../infra/failure.js';
 import type { CratesClient, CrateVersion } from '../../../../infra/registries/crates/client.js';
 import { CRATES_ECOSYSTEM } from '../../../../infra/registries/crates/index-location.js';
+import type { IngestContext } from '../../surface.js';
 import { applyRules } from '../artifact-rule.js';
-import { treeOf } from '../dependency-list.js';
+import { listedTree } from '../dependency-list.js';
 import { buildOf } from './build-scripts.js';
 import { resolveCrates } from './domain/resolve.js';
 import type { Index } from './domain/resolve.js';
@@ -32,13 +33,13 @@ function indexOf(client: CratesClient): Index {
 export async function readTree(
   root: CrateVersion,
   client: CratesClient,
-  scratch: string,
+  context: IngestContext,
 ): Promise<{ tree: Tree; findings: Finding[] }> {
   const { crates, problems } = await resolveCrates(root, indexOf(client));
   const deadline = Date.now() + BUILD_SCRIPTS_MS;
   const built = await pLimit(REQUESTS_AT_ONCE).map(crates, async ({ crate, via }) => {
     const id = `${crate.name}@${crate.vers}`;
-    const reading = Date.now() < deadline ? buildOf(crate, client, scratch) : Promise.reject(new Error('time ran out'));
+    const reading = Date.now() < deadline ? buildOf(crate, client, context) : Promise.reject(new Error('time ran out'));
     const build = await reading.catch((error: unknown) => {
       if (error instanceof Failure && error.code === 'integrity') throw error;
       problems.push(`What ${id} runs at build time was not read: ${messageOf(error)}`);
@@ -55,5 +56,5 @@ export async function readTree(
     return { dependency, path: [...via, id], network: build?.network };
   });
   const dependencies = built.map(({ dependency }) => dependency);
-  return { tree: treeOf(dependencies, problems), findings: applyRules([networkedBuildScript], built) };
+  return { tree: listedTree(dependencies, problems), findings: applyRules([networkedBuildScript], built) };
 }

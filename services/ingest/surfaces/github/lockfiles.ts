@@ -3,7 +3,7 @@ import { join, posix } from 'node:path';
 import type { Dependency, Tree } from '../../../../contracts/evidence/release.js';
 import { inMib, MIB } from '../../../../infra/archive/limits.js';
 import { Failure } from '../../../../infra/failure.js';
-import { treeOf } from '../dependency-list.js';
+import { listedTree } from '../dependency-list.js';
 import { isSideline } from '../reading-order.js';
 import { readCargoLock } from './domain/lockfiles/cargo.js';
 import { runtimeDependencies } from './domain/lockfiles/graph.js';
@@ -47,7 +47,8 @@ function covers(lockfile: string, manifest: string): boolean {
 
 async function textOf(folder: string, path: string): Promise<string> {
   const file = join(folder, path);
-  if ((await stat(file)).size > MAX_LOCKFILE_BYTES) throw new Failure('too_large', `it is over ${inMib(MAX_LOCKFILE_BYTES)}`);
+  if ((await stat(file)).size > MAX_LOCKFILE_BYTES)
+    throw new Failure('too_large', `it is over ${inMib(MAX_LOCKFILE_BYTES)}`);
   const text = new TextDecoder().decode(await readFile(file));
   if (text.includes('\0')) throw new Failure('unsupported', 'it is not UTF-8');
   return text;
@@ -59,10 +60,14 @@ export async function lockedTree(folder: string, files: readonly string[]): Prom
   const lockfiles = shipped.filter((path) => LOCKFILES.has(posix.basename(path)));
   const manifests = shipped.filter((path) => MANIFESTS.has(posix.basename(path)));
   const dependencies: Dependency[][] = [];
-  const problems = lockfiles.slice(MAX_LOCKFILES).map((path) => `${path} is past the limit of ${MAX_LOCKFILES} lockfiles.`);
+  const problems = lockfiles
+    .slice(MAX_LOCKFILES)
+    .map((path) => `${path} is past the limit of ${MAX_LOCKFILES} lockfiles.`);
   const unreadable = (path: string) => (error: unknown) => {
     // A parser's message may quote the file, which can hold a token.
-    problems.push(`${path} could not be read: ${error instanceof Failure ? error.message : 'it is not in a known format'}.`);
+    problems.push(
+      `${path} could not be read: ${error instanceof Failure ? error.message : 'it is not in a known format'}.`,
+    );
   };
 
   const readLockfile = async (path: string): Promise<void> => {
@@ -78,5 +83,5 @@ export async function lockedTree(folder: string, files: readonly string[]): Prom
   };
   for (const path of lockfiles.slice(0, MAX_LOCKFILES)) await readLockfile(path).catch(unreadable(path));
   for (const path of manifests) await requireLockfile(path).catch(unreadable(path));
-  return treeOf(dependencies.flat(), problems);
+  return listedTree(dependencies.flat(), problems);
 }

@@ -46,7 +46,7 @@ async function walk(root: CrateVersion, index: Index, constraints: Constraints):
   const top: Node = { crate: root, via: [], features: new Set(['default']) };
   const nodes = new Map([[idOf(root), top]]);
   const problems = new Set<string>();
-  for (let level = new Set([top]); level.size > 0 && nodes.size <= MAX_CRATES; ) {
+  for (let level = new Set([top]); level.size > 0 && nodes.size <= MAX_CRATES;) {
     const edges = [...level].flatMap((from) => needsOf(from.crate, from.features).map((need) => ({ from, need })));
     const listings = await Promise.all(
       edges.map(async ({ need }) => (need.foreign ? 'it comes from another registry' : index(need.name))),
@@ -69,7 +69,11 @@ async function walk(root: CrateVersion, index: Index, constraints: Constraints):
   return { crates: [...nodes.values()].slice(1).map(({ crate, via }) => ({ crate, via })), problems: [...problems] };
 }
 
-function choose(need: Need, listing: readonly CrateVersion[] | string, constraints: Constraints): CrateVersion | string {
+function choose(
+  need: Need,
+  listing: readonly CrateVersion[] | string,
+  constraints: Constraints,
+): CrateVersion | string {
   if (typeof listing === 'string') return listing;
   const matching = listing.filter(({ vers, yanked }) => !yanked && satisfies(vers, need.requirement));
   const newest = matching.at(-1);

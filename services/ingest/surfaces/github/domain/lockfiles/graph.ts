@@ -1,4 +1,5 @@
 import type { Dependency } from '../../../../../../contracts/evidence/release.js';
+import { withoutCredentials } from '../../../../domain/tree.js';
 
 export interface Locked extends Pick<Dependency, 'name' | 'version' | 'origin' | 'spec'> {
   /** Keys of the packages that it needs at run time. */
@@ -23,7 +24,7 @@ export type LockReader = (text: string, manifests: readonly string[]) => LockGra
 export function sourceOf(name: string, resolved: string | undefined): Pick<Locked, 'origin' | 'spec'> {
   if (resolved === undefined) return { origin: 'registry' };
   if (/^(file|link|workspace|portal):|^\.{0,2}\//.test(resolved)) return { origin: 'local' };
-  const spec = resolved.replace(/\/\/[^/@]*@/, '//').replace(/\?[^#]*/, '');
+  const spec = withoutCredentials(resolved);
   if (/^(git|github:|ssh:)|\.git(#|$)|\/\/codeload\./.test(resolved)) return { origin: 'git', spec };
   const isRegistryLayout = resolved.replace(/%2f/gi, '/').includes(`/${name}/-/`);
   return /^https?:/.test(resolved) && !isRegistryLayout ? { origin: 'url', spec } : { origin: 'registry' };

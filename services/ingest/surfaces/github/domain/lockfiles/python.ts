@@ -93,6 +93,11 @@ export const readRequirements: LockReader = (text) => {
   const pins = lines.map((line) => /^\s*([\w.-]+)\s*(?:\[[^\]]*\])?\s*===?\s*([\w.!+-]+)(?![\w.!+*-])/.exec(line));
   const locked = pins
     .filter((pin) => pin !== null)
-    .map(([, name = '', version = '']) => ({ name: normalised(name), version, origin: 'registry' as const, needs: [] }));
+    .map(([, name = '', version = '']) => ({
+      name: normalised(name),
+      version,
+      origin: 'registry' as const,
+      needs: [],
+    }));
   return { ...listed(locked), unpinned: lines.length - locked.length };
 };
