@@ -40,7 +40,11 @@ export async function saveBody(response: Response, path: string, maxBytes: numbe
   return `sha256:${hash.digest('hex')}`;
 }
 
-export function bodyOf({ status, url, headers, body }: Response, what: string, maxBytes: number): AsyncIterable<Uint8Array> {
+export function bodyOf(
+  { status, url, headers, body }: Response,
+  what: string,
+  maxBytes: number,
+): AsyncIterable<Uint8Array> {
   return chunksOf({ status, host: new URL(url).host, headers, body }, what, maxBytes);
 }
 

@@ -75,10 +75,12 @@ export class ImageClient {
 
   async saveLayer({ digest, size }: Descriptor, path: string): Promise<void> {
     const what = `the layer ${digest} of ${this.name}`;
-    const found = await saveBody(await this.ask('GET', `blobs/${digest}`, what), path, size, what).catch((error: unknown) => {
-      if (!(error instanceof Failure) || error.code !== 'too_large') throw error;
-      return `more than ${size} bytes`;
-    });
+    const found = await saveBody(await this.ask('GET', `blobs/${digest}`, what), path, size, what).catch(
+      (error: unknown) => {
+        if (!(error instanceof Failure) || error.code !== 'too_large') throw error;
+        return `more than ${size} bytes`;
+      },
+    );
     verify(digest, found, `A layer of ${this.name}`);
   }
 

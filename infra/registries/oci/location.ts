@@ -14,7 +14,7 @@ export interface ImageLocation {
 }
 
 export function namesOwnRegistry(name: string): boolean {
- return WITH_REGISTRY.test(name) && !name.startsWith('ghcr.io/');
+  return WITH_REGISTRY.test(name) && !name.startsWith('ghcr.io/');
 }
 
 export function isLoopbackHost(host: string): boolean {
@@ -28,7 +28,10 @@ function credentialsFor(hosts: readonly string[], setting = ''): string | undefi
 }
 
 /** As in Docker, a first segment with a dot or a port is a registry, and only a loopback one is spoken to without TLS. */
-export function locateImage(name: string, settings: Pick<Settings, 'STILLSAFE_OCI_URL' | 'STILLSAFE_OCI_AUTH'>): ImageLocation {
+export function locateImage(
+  name: string,
+  settings: Pick<Settings, 'STILLSAFE_OCI_URL' | 'STILLSAFE_OCI_AUTH'>,
+): ImageLocation {
   const { STILLSAFE_OCI_URL: mirror, STILLSAFE_OCI_AUTH: auth } = settings;
   const [, host, repository] = WITH_REGISTRY.exec(name) ?? [];
   if (host && repository) {

@@ -77,6 +77,8 @@ export class RegistrySession {
   private send(url: string, init: RequestInit): Promise<Response> {
     const timed = { ...init, signal: AbortSignal.timeout(REQUEST_MS) };
     this.outbound.require('oci');
-    return this.location.userNamed ? this.outbound.fetchUntrusted(url, timed) : this.outbound.fetchSource('oci', url, timed);
+    return this.location.userNamed
+      ? this.outbound.fetchUntrusted(url, timed)
+      : this.outbound.fetchSource('oci', url, timed);
   }
 }

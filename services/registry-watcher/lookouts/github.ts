@@ -6,7 +6,11 @@ import type { Lookout, Sighting } from '../lookout.js';
 const ANONYMOUS_MS_PER_REPOSITORY = 4 * 60_000;
 
 /** The last anonymous look at each ref. The skills of one repository share it. */
-const recent = new LRUCache<string, { at: number; sighting: Sighting }>({ max: 10_000, ttl: 86_400_000, ttlAutopurge: true });
+const recent = new LRUCache<string, { at: number; sighting: Sighting }>({
+  max: 10_000,
+  ttl: 86_400_000,
+  ttlAutopurge: true,
+});
 
 export const lookout: Lookout = {
   source: () => 'github',
@@ -18,7 +22,10 @@ export const lookout: Lookout = {
 
     const known = etag ? RepositoryState.parse(JSON.parse(etag)) : undefined;
     const state = await new GitHubClient(settings, outbound).state(repo, version, known);
-    const sighting = { fingerprint: `${state.commit}${state.archived ? ' archived' : ''}`, etag: JSON.stringify(state) };
+    const sighting = {
+      fingerprint: `${state.commit}${state.archived ? ' archived' : ''}`,
+      etag: JSON.stringify(state),
+    };
     if (!settings.GITHUB_TOKEN && !settings.STILLSAFE_GITHUB_URL) recent.set(key, { at: Date.now(), sighting });
     return sighting;
   },

@@ -14,7 +14,7 @@ import { readTree } from './tree.js';
 const LAYOUT = { format: 'tar', strip: 1 } as const;
 
 export const readRelease: ReadRelease = async (target, context) => {
- const { settings, outbound, artifacts, scratch } = context;
+  const { settings, outbound, artifacts, scratch } = context;
   const client = new CratesClient(settings, outbound);
   const crate = pickVersion(await client.versions(target.name), target.version);
   if (!crate) throw new Failure('not_found', `The crate ${target.name} has no version ${target.version ?? 'at all'}.`);
@@ -25,7 +25,7 @@ export const readRelease: ReadRelease = async (target, context) => {
   const { files } = await unpack(file, LAYOUT, folder);
   const bytes = files.includes('Cargo.toml') ? await readFile(join(folder, 'Cargo.toml')) : undefined;
   const manifest = readManifest(bytes, name);
-const { description, homepage, repository, keywords } = manifest.package ?? {};
+  const { description, homepage, repository, keywords } = manifest.package ?? {};
   const digest = await artifacts.putFile(file);
 
   const release = {
@@ -35,7 +35,7 @@ const { description, homepage, repository, keywords } = manifest.package ?? {};
     package: { ecosystem: CRATES_ECOSYSTEM, name: crate.name, version: crate.vers },
     artifact_digest: digest,
     archives: [{ name, digest, ...LAYOUT, role: 'package' as const }],
-install_steps: buildStepsOf(manifest, new Set(files)),
+    install_steps: buildStepsOf(manifest, new Set(files)),
     metadata: {
       description,
       homepage,

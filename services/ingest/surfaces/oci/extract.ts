@@ -33,7 +33,9 @@ export async function extractOwn(
   folder: string,
 ): Promise<Extracted> {
   // Only the start of an oversized file is read, to tell a program that is not scanned from code that should have been.
-  const priced = own.filter(({ path }) => !isMedia(path) || entries.has(path)).map((file) => (file.size > MAX_FILE_BYTES ? { ...file, size: HEAD_BYTES } : file));
+  const priced = own
+    .filter(({ path }) => !isMedia(path) || entries.has(path))
+    .map((file) => (file.size > MAX_FILE_BYTES ? { ...file, size: HEAD_BYTES } : file));
   const { taken, left } = withinBudget(priced, BUDGET, entries);
   const skipped = left.map(({ path }) => ({ path, reason: 'past the size budget', loaded: false }));
   const written = new Set<string>();
@@ -42,7 +44,8 @@ export async function extractOwn(
   const settle = (path: string, content: Buffer, size: number): void => {
     const skip = (reason: string, loaded: boolean): void => void skipped.push({ path, reason, loaded });
     if (isBinary(path, content)) return skip('a compiled program or binary data', false);
-    if (size > MAX_FILE_BYTES) return skip(`over ${inMib(MAX_FILE_BYTES)}`, entries.has(path) || SCRIPT_NAME.test(path));
+    if (size > MAX_FILE_BYTES)
+      return skip(`over ${inMib(MAX_FILE_BYTES)}`, entries.has(path) || SCRIPT_NAME.test(path));
     // A hard link's size is not known beforehand when its original is hidden.
     if ((unwritten -= size) < 0) return skip('past the size budget', isCode(path));
     try {
@@ -63,7 +66,8 @@ export async function extractOwn(
     await walkAgain(layers.fileOf(layer), wanted, settle);
   }
   const settled = new Set([...written, ...skipped.map(({ path }) => path)]);
-  for (const { path } of taken) if (!settled.has(path)) skipped.push({ path, reason: 'its layer was not read this far', loaded: true });
+  for (const { path } of taken)
+    if (!settled.has(path)) skipped.push({ path, reason: 'its layer was not read this far', loaded: true });
   return { written, skipped, sampled: left.length > 0 };
 }
 

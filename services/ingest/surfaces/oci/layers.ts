@@ -48,7 +48,11 @@ export class Layers implements Filesystem {
         }
         this.spent.download += descriptor.size;
         await client.saveLayer(descriptor, this.fileOf(layer));
-        await walkTar(this.fileOf(layer), (entry) => this.index(entry, layer), (bytes) => this.spend(bytes));
+        await walkTar(
+          this.fileOf(layer),
+          (entry) => this.index(entry, layer),
+          (bytes) => this.spend(bytes),
+        );
       } catch (error) {
         // Wrong bytes, a refusal or an outage say nothing about the image, so they give no verdict at all.
         if (error instanceof Failure && error.code !== 'not_found') throw error;

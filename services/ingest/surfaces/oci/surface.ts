@@ -55,7 +55,10 @@ export const readRelease: ReadRelease = async (target, context) => {
     archives: [await storeFolder(folder, context)],
     entry_points: [...entries].filter((path) => extracted.written.has(path)),
     metadata,
-    tree: listedTree(dependencies, [...problems, ...layers.skipped.map(({ path }) => `The packages in ${path} were not listed.`)]),
+    tree: listedTree(dependencies, [
+      ...problems,
+      ...layers.skipped.map(({ path }) => `The packages in ${path} were not listed.`),
+    ]),
     findings: applyRules(IMAGE_RULES, { ...config, unreadLayers, checkedAt: context.check.requested_at }),
     files_read: 1,
     skipped: [...layers.skipped, ...image.otherPlatforms, ...shortened(extracted.skipped)],
@@ -76,8 +79,14 @@ async function findImage(client: ImageClient, reference: string, name: string, d
   if (chosen && depth < MAX_INDEX_DEPTH) {
     const image = await findImage(client, chosen.digest, name, depth + 1);
     const reason = `another platform; ${platformOf(chosen)} was read`;
-    const others = images.filter((entry) => entry !== chosen).map((entry) => ({ path: platformOf(entry), reason, loaded: false }));
-    return { ...image, digests: [digest, ...image.digests], otherPlatforms: shortened([...others, ...image.otherPlatforms]) };
+    const others = images
+      .filter((entry) => entry !== chosen)
+      .map((entry) => ({ path: platformOf(entry), reason, loaded: false }));
+    return {
+      ...image,
+      digests: [digest, ...image.digests],
+      otherPlatforms: shortened([...others, ...image.otherPlatforms]),
+    };
   }
   if (!config || !/^$|image\.(config\.)?v1\+json$|octet-stream$/.test(config.mediaType)) {
     throw new Failure('unsupported', `${name} is not a container image: its manifest has no image config.`);

@@ -34,7 +34,8 @@ export class Overlay {
   add(file: ImageFile): boolean {
     const { dir, base } = posix.parse(file.path);
     if (base.startsWith(WHITEOUT)) {
-      const [marks, path] = base === OPAQUE ? [this.emptied, dir] : [this.removed, imagePath(dir, base.slice(WHITEOUT.length))];
+      const [marks, path] =
+        base === OPAQUE ? [this.emptied, dir] : [this.removed, imagePath(dir, base.slice(WHITEOUT.length))];
       if (!marks.has(path)) marks.set(path, file.layer);
       return false;
     }
@@ -59,7 +60,7 @@ export class Overlay {
   /** A whiteout never affects its own layer, wherever it stands in the tar. */
   private isHidden({ path, layer }: ImageFile): boolean {
     const above = (found: number | undefined): boolean => found !== undefined && found > layer;
-    for (let at = path; at !== ''; ) {
+    for (let at = path; at !== '';) {
       if (above(this.removed.get(at)) || above(this.files.get(at)?.layer)) return true;
       at = at.slice(0, Math.max(0, at.lastIndexOf('/')));
       if (above(this.emptied.get(at))) return true;

@@ -35,7 +35,9 @@ export function isLauncherScript({ path, size }: ImageFile): boolean {
 /** The words of the start command and the health check. A shell form holds several in one string. */
 function commandWords({ config }: ImageConfig): string[] {
   const parts = [config?.Entrypoint, config?.Cmd, config?.Healthcheck?.Test].flatMap((words) => words ?? []);
-  return parts.flatMap((part) => part.split(/[\s;&|"'()]+/)).filter((word) => word && !LAUNCHERS.test(posix.basename(word)));
+  return parts
+    .flatMap((part) => part.split(/[\s;&|"'()]+/))
+    .filter((word) => word && !LAUNCHERS.test(posix.basename(word)));
 }
 
 /** The files that the command names, looked up in the working folder and on the PATH. */
@@ -55,7 +57,9 @@ function ownModules(image: ImageConfig, overlay: Overlay, scripts: readonly stri
   const words = commandWords(image);
   const run = words.filter((word, index) => words[index - 1] === '-m' || /^[\w.]+:\w+$/.test(word));
   const imported = scripts.flatMap((script) => /^from ([\w.]+) import/m.exec(script)?.[1] ?? []);
-  const local = [...overlay.files.keys()].filter((path) => DIRECT_URL.test(path)).map((path) => posix.basename(posix.dirname(path)));
+  const local = [...overlay.files.keys()]
+    .filter((path) => DIRECT_URL.test(path))
+    .map((path) => posix.basename(posix.dirname(path)));
   return new Set([...run, ...imported, ...local].map((name) => name.split(/[.:-]/)[0]?.toLowerCase() ?? ''));
 }
 
@@ -66,8 +70,13 @@ function ownModules(image: ImageConfig, overlay: Overlay, scripts: readonly stri
 export function ownFiles(image: ImageConfig, { overlay, scripts, systemLayers }: Filesystem): ImageFile[] {
   const files = [...overlay.files.values()];
   const entries = entryFiles(image, overlay);
-  const modules = ownModules(image, overlay, entries.flatMap(({ path }) => scripts.get(path) ?? []));
-  const packageOf = (path: string): string | undefined => /^(?:.*\/)?node_modules\/(?:@[^/]+\/)?[^/]+\//.exec(path)?.[0];
+  const modules = ownModules(
+    image,
+    overlay,
+    entries.flatMap(({ path }) => scripts.get(path) ?? []),
+  );
+  const packageOf = (path: string): string | undefined =>
+    /^(?:.*\/)?node_modules\/(?:@[^/]+\/)?[^/]+\//.exec(path)?.[0];
   const packages = new Set(entries.flatMap(({ path }) => packageOf(path) ?? []));
 
   const isOwn = ({ path, layer }: ImageFile): boolean => {

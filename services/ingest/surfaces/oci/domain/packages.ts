@@ -75,16 +75,21 @@ export function installedPackages(
   const dependencies: Dependency[] = [];
   const problems = new Set<string>();
   const add = (ecosystem: string, [name, version]: Named, path: string): void => {
-    const isDirect = PYTHON.test(path) && paths.has(path.replace(/METADATA$/, 'direct_url.json')) && path.endsWith('METADATA');
-    if (name && version) dependencies.push({ ecosystem, name, version, origin: isDirect ? 'local' : 'registry', via: [] });
+    const isDirect =
+      PYTHON.test(path) && paths.has(path.replace(/METADATA$/, 'direct_url.json')) && path.endsWith('METADATA');
+    if (name && version)
+      dependencies.push({ ecosystem, name, version, origin: isDirect ? 'local' : 'registry', via: [] });
   };
   for (const [path, text] of texts) {
     const [name, version] = [field(text, 'Name'), field(text, 'Version')];
     if (NPM.test(path)) add('npm', [name, version], path);
     else if (PYTHON.test(path)) add('PyPI', [name?.toLowerCase().replace(/[-_.]+/g, '-'), version], path);
     else if (RELEASE.test(path)) continue;
-    else if (!distribution) problems.add('The system packages were not checked: the distribution is not one that is known.');
-    else for (const named of text.split(/\n\n+/).flatMap(DPKG.test(path) ? dpkgSource : apkOrigin)) add(distribution, named, path);
+    else if (!distribution)
+      problems.add('The system packages were not checked: the distribution is not one that is known.');
+    else
+      for (const named of text.split(/\n\n+/).flatMap(DPKG.test(path) ? dpkgSource : apkOrigin))
+        add(distribution, named, path);
   }
   if ([...paths].some((path) => RPM.test(path))) problems.add('The RPM packages were not checked.');
   return { dependencies, problems: [...problems] };

@@ -1,11 +1,14 @@
 import type { ArtifactRule } from '../../artifact-rule.js';
 import type { ImageFacts } from '../domain/image.js';
 
-const SECRET_NAME = /(secret|token|passw(or)?d|passphrase|credentials?|(api|access|secret|private|auth|signing)[_.-]?key|[_.-](pass|pat))$/i;
-const PLACEHOLDER = /change.?(me|this)|your|example|placeholder|dummy|sample|replace|todo|x{4}|\*{3}|not.?set|optional/i;
+const SECRET_NAME =
+  /(secret|token|passw(or)?d|passphrase|credentials?|(api|access|secret|private|auth|signing)[_.-]?key|[_.-](pass|pat))$/i;
+const PLACEHOLDER =
+  /change.?(me|this)|your|example|placeholder|dummy|sample|replace|todo|x{4}|\*{3}|not.?set|optional/i;
 /** A variable, a template, a path, an address or a plain setting. */
 const REFERENCE = /^([$<{%]|\.{0,2}\/|~\/|\w+:\/\/|[\d.]+$|[A-Z]+(_[A-Z]+)+$)|\s/;
-const ISSUED_TOKEN = /\b(gh[pousr]_\w{36}|github_pat_\w{40}|(AKIA|ASIA)[A-Z\d]{16}|sk-[\w-]{32}|[sr]k_live_\w{20}|xox[abp]-[\w-]{20}|npm_\w{36}|hf_\w{34}|glpat-[\w-]{20})/;
+const ISSUED_TOKEN =
+  /\b(gh[pousr]_\w{36}|github_pat_\w{40}|(AKIA|ASIA)[A-Z\d]{16}|sk-[\w-]{32}|[sr]k_live_\w{20}|xox[abp]-[\w-]{20}|npm_\w{36}|hf_\w{34}|glpat-[\w-]{20})/;
 const KEY_BODY = /PRIVATE KEY-----(\s|\\n)*[\w+/]{40}/;
 const URL_PASSWORD = /:\/\/[^/\s:@]*:([^/\s@]+)@/;
 
