@@ -1,4 +1,20 @@
 import { Module } from '@nestjs/common';
+import { Announcer } from './announcer.js';
+import { AssessmentProjections } from './assessment.projections.js';
+import { Assessor } from './assessor.js';
+import { EmailSender } from './channels/email.js';
+import { SlackSender } from './channels/slack.js';
+import { WebhookSender } from './channels/webhook.js';
+import { Courier } from './courier.js';
+import { DeliveryProjections } from './delivery.projections.js';
+import { NotifierHandlers } from './notifier.handlers.js';
+import { OutageProjections } from './outage.projections.js';
+import { Outages } from './outages.js';
+import { WatchingProjections } from './watching.projections.js';
+import { Watchlists } from './watchlists.js';
 
-@Module({})
+@Module({
+  controllers: [WatchingProjections, AssessmentProjections, OutageProjections, DeliveryProjections, NotifierHandlers],
+  providers: [Watchlists, Assessor, Announcer, Outages, Courier, WebhookSender, SlackSender, EmailSender],
+})
 export class NotifierModule {}

@@ -1,0 +1,84 @@
+import { Injectable } from '@nestjs/common';
+import { decodeJwt } from 'jose';
+import type { Source } from '../../contracts/primitives.js';
+import type { SignedVerdict } from '../../contracts/verdict.js';
+import type { Waiver } from '../../contracts/waiver.js';
+import { DEFAULT_POLICY } from '../../contracts/watchlist.js';
+import { Database } from '../../infra/database/database.js';
+import { EventStore, newCause } from '../../infra/events/event-store.js';
+import { EvidenceStore } from '../../infra/stores/evidence-store.js';
+import { assess } from './domain/assessment.js';
+import type { Watch } from './domain/assessment.js';
+import type { Gathering } from './domain/gathering.js';
+import type { Outcome } from './domain/outcome.js';
+import { surfacesNeeding } from './domain/sources.js';
+import { Watchlists } from './watchlists.js';
+
+const BATCH = 250;
+
+type WatchRow = Omit<Watch, 'policy' | 'waivers'> & { tool: string; waivers: Waiver[] | null };
+
+/** Turns outcomes into notes a batch at a time, so that its queries do not grow with the tools that a cause touches. */
+@Injectable()
+export class Assessor {
+  constructor(
+    private readonly db: Database,
+    private readonly events: EventStore,
+    private readonly evidence: EvidenceStore,
+    private readonly watchlists: Watchlists,
+  ) {}
+
+  /** Returns whether more are waiting. */
+  async assessBatch(): Promise<boolean> {
+    const batch = await this.db.rows<{ position: number; outcome: Outcome }>(
+      `select position, outcome from notifier.outcomes order by position limit ${BATCH}`,
+    );
+    if (batch.length === 0) return false;
+    const outcomes = batch.map(({ outcome }) => outcome);
+    const watches = await this.watchesOf(outcomes);
+    const causes = [...outcomes, ...[...watches.values()].flat().filter(({ standing }) => !standing)];
+    const assessment = assess(batch, {
+      watches,
+      verdicts: await this.verdictsOf(outcomes.filter(({ tool }) => watches.has(tool))),
+      gatherings: await this.db.rows<Gathering>('select * from notifier.gatherings where id = any($1::text[])', [
+        [...new Set(causes.map(({ cause }) => cause.id))],
+      ]),
+      surfacesDown: outcomes.some(({ kind }) => kind === 'failure') ? await this.surfacesDown() : [],
+      now: new Date().toISOString(),
+    });
+    const digest = await this.evidence.putText(JSON.stringify(assessment));
+    await this.events.append('outcomes.assessed', 'notifier', { assessment: digest }, { cause: newCause('schedule') });
+    return batch.length === BATCH;
+  }
+
+  private async watchesOf(outcomes: readonly Outcome[]): Promise<Map<string, Watch[]>> {
+    const rows = await this.db.rows<WatchRow>(
+      `select w.*, (select json_agg(waiver) from notifier.waivers v where v.tool = w.tool) as waivers
+       from notifier.watches w where tool = any($1::text[])`,
+      [outcomes.map(({ tool }) => tool)],
+    );
+    const lists = await this.watchlists.byId(rows.map(({ watchlist }) => watchlist));
+    const watches = new Map<string, Watch[]>();
+    for (const row of rows) {
+      // A tool's first verdict can overtake its watchlist's own event.
+      const list = lists.get(row.watchlist);
+      const waivers = (row.waivers ?? []).filter(({ team }) => team === list?.team);
+      const watch = { ...row, waivers, policy: list?.policy ?? DEFAULT_POLICY };
+      watches.set(row.tool, [...(watches.get(row.tool) ?? []), watch]);
+    }
+    return watches;
+  }
+
+  private async verdictsOf(outcomes: readonly Outcome[]): Promise<Map<string, SignedVerdict>> {
+    const digests = outcomes.flatMap((outcome) => (outcome.kind === 'verdict' ? outcome.published.verdict.attestation : []));
+    const attestations = await this.evidence.getTexts(digests);
+    return new Map([...attestations].map(([digest, jws]) => [digest, decodeJwt<SignedVerdict>(jws)]));
+  }
+
+  private async surfacesDown(): Promise<Watch['surface'][]> {
+    const failing = await this.db.rows<{ source: Source }>(
+      "select source from notifier.failing_sources where source <> 'osv'",
+    );
+    return failing.flatMap(({ source }) => surfacesNeeding(source));
+  }
+}

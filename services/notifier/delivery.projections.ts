@@ -1,0 +1,40 @@
+import { Controller } from '@nestjs/common';
+import type { DomainEvent } from '../../contracts/events/index.js';
+import { Projection } from '../../infra/bus/handlers.js';
+import { Database } from '../../infra/database/database.js';
+
+/** Each channel's queue. It follows the notifier's own events alone, so a rebuild leaves just what was unsent. */
+@Controller()
+export class DeliveryProjections {
+  constructor(private readonly db: Database) {}
+
+  @Projection('alert.raised', 'redelivery.queued')
+  queued({ type, at, data }: DomainEvent<'alert.raised' | 'redelivery.queued'>): Promise<void> {
+    const raised = type === 'alert.raised';
+    return this.db.run(
+      `insert into notifier.deliveries (channel, alert, watchlist, type, message, queued_at, digest_at)
+       select unnest($1::uuid[]), $2, $3, $4, $5, $6, $7
+       on conflict (channel, alert) do update set retry_at = null, digest_at = null`,
+      [
+        raised ? data.channels.map(({ id }) => id) : data.channels,
+        data.alert,
+        data.watchlist,
+        data.type,
+        data.message,
+        at,
+        raised ? data.digest_at : null,
+      ],
+    );
+  }
+
+  @Projection('delivery.attempted')
+  attempted({ data: { channel, alerts, retry_at } }: DomainEvent<'delivery.attempted'>): Promise<void> {
+    const these = 'channel = $1 and alert = any($2::uuid[])';
+    if (retry_at === null) return this.db.run(`delete from notifier.deliveries where ${these}`, [channel, alerts]);
+    return this.db.run(`update notifier.deliveries set attempts = attempts + 1, retry_at = $3 where ${these}`, [
+      channel,
+      alerts,
+      retry_at,
+    ]);
+  }
+}

@@ -1,0 +1,83 @@
+import type { Cause } from '../../../contracts/events/envelope.js';
+import type { Surface } from '../../../contracts/target.js';
+import type { SignedVerdict } from '../../../contracts/verdict.js';
+import { countResult, isComplete, openGathering } from './gathering.js';
+import type { Gathering } from './gathering.js';
+import { newsOfFailure, newsOfVerdict } from './news.js';
+import type { News, Note, Watcher } from './news.js';
+import type { Outcome } from './outcome.js';
+import type { Standing } from './standing.js';
+
+export interface Watch extends Watcher {
+  readonly id: string;
+  readonly watchlist: string;
+  readonly surface: Surface;
+  /** Where in the log it began. Earlier results are no news to it. */
+  readonly position: number;
+  /** The cause whose summary its first result belongs in. */
+  readonly cause: Cause;
+}
+
+export interface Situation {
+  readonly watches: ReadonlyMap<string, readonly Watch[]>;
+  /** By the digest of their attestation. */
+  readonly verdicts: ReadonlyMap<string, SignedVerdict>;
+  readonly gatherings: readonly Gathering[];
+  readonly surfacesDown: readonly Surface[];
+  readonly now: string;
+}
+
+/** What a batch of outcomes changes. */
+export interface Assessment {
+  readonly positions: number[];
+  readonly standings: [watch: string, standing: Standing][];
+  readonly notes: { cause: string; watchlist: string; note: Note }[];
+  readonly gatherings: Gathering[];
+  /** The causes that ended with nothing to say. */
+  readonly closed: string[];
+}
+
+function newsOf(outcome: Outcome, watch: Watch, situation: Situation): News {
+  if (outcome.kind === 'failure') return newsOfFailure(outcome, watch, situation.surfacesDown.includes(watch.surface));
+  const verdict = situation.verdicts.get(outcome.published.verdict.attestation);
+  return verdict ? newsOfVerdict({ ...outcome, verdict }, watch) : { standing: watch.standing, notes: [] };
+}
+
+/** Compares each outcome, in order, with what every watchlist of its tool last heard. */
+export function assess(batch: readonly { position: number; outcome: Outcome }[], situation: Situation): Assessment {
+  const { now } = situation;
+  const standings = new Map<string, Standing>();
+  const notes: Assessment['notes'] = [];
+  const gatherings = new Map(situation.gatherings.map((gathering) => [gathering.cause.id, gathering]));
+  const update = (cause: Cause, change: (gathering: Gathering) => Gathering): void => {
+    gatherings.set(cause.id, { ...change(gatherings.get(cause.id) ?? openGathering(cause, now)), heard_at: now });
+  };
+
+  for (const { position, outcome } of batch) {
+    for (const watch of situation.watches.get(outcome.tool) ?? []) {
+      if (watch.position > position || !outcome.follows.includes(watch.pin)) continue;
+      const news = newsOf(outcome, { ...watch, standing: standings.get(watch.id) ?? watch.standing }, situation);
+      if (news.standing) standings.set(watch.id, news.standing);
+      for (const note of news.notes) {
+        const first = note.type === 'watch.started';
+        const cause = first ? watch.cause : outcome.cause;
+        notes.push({ cause: cause.id, watchlist: watch.watchlist, note });
+        update(cause, (open) => ({ ...open, noted_at: open.noted_at ?? now, finished: open.finished + Number(first) }));
+      }
+    }
+    // A summary counts first results instead, since another cause's check may be the one that brings them.
+    if (outcome.cause.kind === 'watch') continue;
+    const check = outcome.kind === 'failure' ? outcome.check : outcome.published.check_id;
+    const final = outcome.kind === 'failure' || outcome.published.verdict.final;
+    update(outcome.cause, (open) => countResult(open, check ?? `${position}`, final));
+  }
+
+  const isOver = (gathering: Gathering): boolean => isComplete(gathering) && gathering.noted_at === null;
+  return {
+    positions: batch.map(({ position }) => position),
+    standings: [...standings],
+    notes,
+    gatherings: [...gatherings.values()].filter((gathering) => !isOver(gathering)),
+    closed: [...gatherings.values()].filter(isOver).map(({ cause }) => cause.id),
+  };
+}

@@ -1,0 +1,126 @@
+import type { AffectedTool } from '../../../contracts/alert.js';
+import type { Waiver } from '../../../contracts/waiver.js';
+import type { AlertPolicy } from '../../../contracts/watchlist.js';
+import { describeFailure, describeVerdict } from './affected-tool.js';
+import { changeOf, headlinesOf } from './change.js';
+import type { Change, Headline } from './change.js';
+import type { Failed, Reading } from './outcome.js';
+import { atLeast, isNew } from './standing.js';
+import type { Known, Standing } from './standing.js';
+
+/** A failure that may pass by itself is an alert once this many checks in a row have failed. */
+const FAILURES_IN_A_ROW = 3;
+const PASSING_FAILURES: readonly Failed['code'][] = ['unreachable', 'rate_limited', 'bad_response', 'internal'];
+
+/** Something to tell one watchlist about one tool. The notes of one cause make one alert. */
+export interface Note extends Headline {
+  readonly tool: AffectedTool;
+}
+
+export interface Watcher {
+  readonly pin: string | null;
+  readonly standing: Standing | null;
+  readonly policy: AlertPolicy;
+  readonly waivers: readonly Waiver[];
+}
+
+export interface News {
+  readonly standing: Standing | null;
+  readonly notes: Note[];
+}
+
+function knownAfter(reading: Reading, change: Change, score: number): Known {
+  return {
+    version: reading.verdict.version,
+    decision: reading.verdict.decision,
+    score,
+    certification: change.certification,
+    concerns: change.concerns,
+    last_safe_version: reading.published.last_safe_version,
+    interim: null,
+  };
+}
+
+/** Only what is bad news, for a verdict that may not be the last word. */
+function badNews(change: Change, known: Known): Change {
+  const answer = change.answer === 'worse' ? 'worse' : null;
+  return { ...change, answer, declined: false, withdrawn: [], certification: known.certification };
+}
+
+function choose(headlines: Headline[], policy: AlertPolicy): Headline | undefined {
+  return headlines.find(({ type, severity }) => policy.types.includes(type) && atLeast(severity, policy.min_severity));
+}
+
+/** An interim verdict, or a release that came and went between two polls, can add concerns but clears none. */
+function provisionalNews(reading: Reading, known: Known, watcher: Watcher, passed: boolean): [Known, Note[]] {
+  const full = changeOf(reading, known, watcher.waivers);
+  const bad = { ...badNews(full, known), withdrawn: passed ? [] : full.withdrawn };
+  const headline = choose(headlinesOf(bad, reading, known), watcher.policy);
+  if (!headline) return [known, []];
+  const kept = known.concerns.filter((concern) => !bad.withdrawn.includes(concern));
+  const concerns = [...kept, ...full.concerns.filter((concern) => isNew(concern, kept))];
+  if (passed) return [{ ...known, concerns }, [{ ...headline, tool: describeVerdict(reading, bad, known) }]];
+  const interim = { cause: reading.cause.id, type: headline.type };
+  const after = { ...knownAfter(reading, full, reading.verdict.trust_score), concerns, interim };
+  return [after, [{ ...headline, tool: describeVerdict(reading, full, known) }]];
+}
+
+function finalNews(reading: Reading, known: Known | null, watcher: Watcher): [Known, Note[]] {
+  const change = changeOf(reading, known, watcher.waivers);
+  const told = known?.interim?.cause === reading.cause.id ? known.interim.type : null;
+  const headlines = headlinesOf(change, reading, known).filter(({ type }) => {
+    if (!told) return true;
+    // The interim alert was this incident's alert: only a different answer is worth another.
+    return change.answer !== null && (type !== told || type === 'verdict.changed');
+  });
+  const headline = choose(headlines, watcher.policy);
+  const score = headline || told || !known ? reading.verdict.trust_score : known.score;
+  const notes = headline ? [{ ...headline, tool: describeVerdict(reading, change, known) }] : [];
+  return [knownAfter(reading, change, score), notes];
+}
+
+function firstResult(reading: Reading, watcher: Watcher): News {
+  const change = changeOf(reading, null, watcher.waivers);
+  const known = knownAfter(reading, change, reading.verdict.trust_score);
+  const tool = describeVerdict(reading, change, null);
+  return { standing: { known, failures: 0, degraded: false }, notes: [{ type: 'watch.started', severity: 'low', tool }] };
+}
+
+export function newsOfVerdict(reading: Reading, watcher: Watcher): News {
+  const { standing } = watcher;
+  const known = standing?.known ?? null;
+  const final = reading.verdict.decision_final;
+  const passed = watcher.pin === null && !reading.published.current;
+  if (!standing || !known) {
+    if (!final || passed) return { standing, notes: [] };
+    if (!standing) return firstResult(reading, watcher);
+  } else if (passed || !final) {
+    if (passed && !final) return { standing, notes: [] };
+    const [after, notes] = provisionalNews(reading, known, watcher, passed);
+    return { standing: { ...standing, known: after }, notes };
+  }
+  const [after, notes] = finalNews(reading, known, watcher);
+  // Re-scoring from stored evidence shows nothing about whether the tool can be fetched again.
+  if (reading.published.check_id === null) return { standing: { ...standing, known: after }, notes };
+  const healthy = { known: after, failures: 0, degraded: false };
+  if (!standing.degraded) return { standing: healthy, notes };
+  const tool = describeVerdict(reading, changeOf(reading, known, watcher.waivers), known);
+  const recovered: Note = { type: 'monitoring.recovered', severity: 'high', tool };
+  return { standing: healthy, notes: known ? [...notes, recovered] : [recovered] };
+}
+
+/** `outage` is true when the tool's registry is known to be down, which has an alert of its own. */
+export function newsOfFailure(failure: Failed, { standing, pin }: Watcher, outage: boolean): News {
+  const tool = describeFailure(failure, standing?.known ?? null, pin);
+  if (!standing) {
+    const first: Note = { type: 'watch.started', severity: 'low', tool };
+    return { standing: { known: null, failures: 1, degraded: false }, notes: [first] };
+  }
+  const failures = standing.failures + 1;
+  const mayPass = PASSING_FAILURES.includes(failure.code) || !standing.known;
+  const tell = !standing.degraded && (!mayPass || (failures >= FAILURES_IN_A_ROW && !outage));
+  return {
+    standing: { ...standing, failures, degraded: standing.degraded || tell },
+    notes: tell ? [{ type: 'monitoring.degraded', severity: 'high', tool }] : [],
+  };
+}

@@ -1,0 +1,60 @@
+import { shorten } from './letter.js';
+import type { Letter, Section } from './letter.js';
+
+/** Slack takes 50 blocks, and 3,000 characters in each. */
+const MOST_BLOCKS = 50;
+const LONGEST_BLOCK = 3000;
+const BUDGET = 12_000;
+const MOST_SECTIONS = 12;
+
+interface Text {
+  readonly type: 'plain_text' | 'mrkdwn';
+  readonly text: string;
+  readonly emoji?: false;
+}
+
+type Block = { type: 'section'; text: Text } | { type: 'context'; elements: Text[] } | { type: 'divider' };
+
+export interface SlackMessage {
+  readonly text: string;
+  readonly blocks: Block[];
+  readonly mrkdwn: false;
+  readonly unfurl_links: false;
+  readonly unfurl_media: false;
+}
+
+function escape(text: string): string {
+  return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+}
+
+/** Slack has no escape for `*`, `_` or backticks, so a package's text goes only where no markup is read. */
+function plain(text: string): Text {
+  return { type: 'plain_text', text, emoji: false };
+}
+
+function blocksOf({ heading, lines, url }: Section): Block[] {
+  const paragraphs: string[] = [];
+  for (const line of [heading, ...lines].map(escape)) {
+    const last = paragraphs.pop();
+    if (last === undefined) paragraphs.push(line);
+    else paragraphs.push(...(last.length + line.length < LONGEST_BLOCK ? [`${last}\n${line}`] : [last, line]));
+  }
+  const blocks = paragraphs.map((text): Block => ({ type: 'section', text: plain(text) }));
+  const link: Text = { type: 'mrkdwn', text: `<${escape(url ?? '')}|Open in Stillsafe>` };
+  return [{ type: 'divider' }, ...blocks, ...(url ? [{ type: 'context' as const, elements: [link] }] : [])];
+}
+
+export function slackMessage(letter: Letter): SlackMessage {
+  const { title, sections, footer } = shorten(letter, BUDGET, MOST_SECTIONS);
+  return {
+    text: escape(title),
+    blocks: [
+      { type: 'section', text: plain(escape(title)) },
+      ...sections.flatMap(blocksOf).slice(0, MOST_BLOCKS - 2),
+      { type: 'context', elements: [plain(escape(footer))] },
+    ],
+    mrkdwn: false,
+    unfurl_links: false,
+    unfurl_media: false,
+  };
+}

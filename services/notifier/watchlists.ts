@@ -1,0 +1,27 @@
+import { Injectable } from '@nestjs/common';
+import type { Surface } from '../../contracts/target.js';
+import type { Watchlist } from '../../contracts/watchlist.js';
+import { Database } from '../../infra/database/database.js';
+
+@Injectable()
+export class Watchlists {
+  constructor(private readonly db: Database) {}
+
+  /** A deleted watchlist is null. One whose event has yet to arrive is absent. */
+  async byId(ids: readonly string[]): Promise<Map<string, Watchlist | null>> {
+    const rows = await this.db.rows<{ id: string; watchlist: Watchlist | null }>(
+      'select * from notifier.watchlists where id = any($1::uuid[])',
+      [[...new Set(ids)]],
+    );
+    return new Map(rows.map(({ id, watchlist }) => [id, watchlist]));
+  }
+
+  async watching(surfaces: readonly Surface[], except: readonly string[]): Promise<Watchlist[]> {
+    const rows = await this.db.rows<{ watchlist: Watchlist }>(
+      `select watchlist from notifier.watchlists l where watchlist is not null and id <> all($2::uuid[])
+         and exists (select from notifier.watches w where w.watchlist = l.id and surface = any($1::text[]))`,
+      [surfaces, except],
+    );
+    return rows.map(({ watchlist }) => watchlist);
+  }
+}
