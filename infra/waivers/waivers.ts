@@ -3,8 +3,8 @@ import { DECISIONS } from '../../contracts/verdict.js';
 import type { Decision, SignedVerdict } from '../../contracts/verdict.js';
 import type { Waiver } from '../../contracts/waiver.js';
 
-export type Waivable = Pick<SignedVerdict, 'decision' | 'trust_score' | 'findings'> & {
-  coverage: Pick<SignedVerdict['coverage'], 'artifact_digest'>;
+export type Waivable = Pick<SignedVerdict, 'decision' | 'findings'> & {
+  coverage: Pick<SignedVerdict['coverage'], 'artifact_digest' | 'files_skipped'>;
 };
 
 /** A verdict as one team sees it. The signed verdict itself never changes. */
@@ -23,6 +23,10 @@ export function idsOf(finding: Pick<Finding, 'rule' | 'aliases'>): string[] {
   return [finding.rule, ...(finding.aliases ?? [])];
 }
 
+export function inForce(waiver: Waiver, verdict: Waivable, now: string): boolean {
+  return waiver.artifact_digest === verdict.coverage.artifact_digest && Date.parse(waiver.expires_at) > Date.parse(now);
+}
+
 export function covers(waiver: Waiver, finding: Finding): boolean {
   if (isAdvisory(finding)) return idsOf(finding).some((id) => idsOf(waiver).includes(id));
   return (
@@ -38,24 +42,27 @@ export function covers(waiver: Waiver, finding: Finding): boolean {
 function answerFor(finding: Finding): Decision {
   if (!finding.installed || finding.kind === 'capability') return 'safe';
   if (isAdvisory(finding)) {
-    if (finding.malicious === 'listed') return 'do_not_connect';
-    return finding.malicious === 'suspected' || finding.source === 'advisory' ? 'review' : 'safe';
+    const from = (prefix: string): boolean => idsOf(finding).some((id) => id.startsWith(prefix));
+    if (finding.severity === 'critical' && (from('MAL-') || from('RUSTSEC-'))) return 'do_not_connect';
+    return from('MAL-') || finding.source === 'advisory' ? 'review' : 'safe';
   }
   if (finding.severity === 'critical') return 'do_not_connect';
   return finding.severity === 'high' || finding.source === 'maintenance' ? 'review' : 'safe';
 }
 
+function worstAnswer(findings: readonly Finding[]): number {
+  return Math.max(0, ...findings.map((finding) => DECISIONS.indexOf(answerFor(finding))));
+}
+
 /** Applies one team's waivers for this tool at the time `now`. */
 export function applyWaivers(verdict: Waivable, waivers: readonly Waiver[], now: string): Waived {
-  const live = waivers.filter(
-    (waiver) =>
-      waiver.artifact_digest === verdict.coverage.artifact_digest && Date.parse(waiver.expires_at) > Date.parse(now),
-  );
+  const live = waivers.filter((waiver) => inForce(waiver, verdict, now));
   const waived = verdict.findings.filter((finding) => live.some((waiver) => covers(waiver, finding)));
   const standing = verdict.findings.filter((finding) => !waived.includes(finding));
-  const rank = (findings: Finding[]): number => Math.max(0, ...findings.map((f) => DECISIONS.indexOf(answerFor(f))));
+  const signed = DECISIONS.indexOf(verdict.decision);
   // An answer that no waived finding accounts for rests on something else, such as the score, and so it stands.
-  const explained = rank(waived) >= DECISIONS.indexOf(verdict.decision);
-  const decision = explained ? DECISIONS[Math.min(rank(standing), DECISIONS.indexOf(verdict.decision))] : undefined;
-  return { decision: decision ?? verdict.decision, standing, waived };
+  if (worstAnswer(waived) < signed) return { decision: verdict.decision, standing, waived };
+  const unread = verdict.coverage.files_skipped.some(({ loaded }) => loaded);
+  const rest = Math.max(worstAnswer(standing), DECISIONS.indexOf(unread ? 'review' : 'safe'));
+  return { decision: DECISIONS[Math.min(rest, signed)] ?? verdict.decision, standing, waived };
 }

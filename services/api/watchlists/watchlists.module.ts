@@ -1,4 +1,28 @@
 import { Module } from '@nestjs/common';
+import { AlertsController } from './alerts.controller.js';
+import { Alerts } from './alerts.js';
+import { AlertsProjection } from './alerts.projection.js';
+import { ChannelsController } from './channels.controller.js';
+import { Channels } from './channels.js';
+import { TargetsController } from './targets.controller.js';
+import { UnsubscribeController } from './unsubscribe.controller.js';
+import { WaiversController } from './waivers.controller.js';
+import { Watches } from './watches.js';
+import { WatchlistsController } from './watchlists.controller.js';
+import { Watchlists } from './watchlists.js';
+import { WatchlistsProjection } from './watchlists.projection.js';
 
-@Module({})
+@Module({
+  controllers: [
+    WatchlistsController,
+    WatchlistsProjection,
+    TargetsController,
+    ChannelsController,
+    UnsubscribeController,
+    AlertsController,
+    AlertsProjection,
+    WaiversController,
+  ],
+  providers: [Watchlists, Watches, Channels, Alerts],
+})
 export class WatchlistsModule {}

@@ -1,3 +1,77 @@
 import type { Command } from 'commander';
+import type { AlertsOptions } from './alerts.js';
+import type { WaiveOptions, WaiversOptions } from './waive.js';
+import type { WatchOptions } from './watch.js';
 
-export function addWatchingCommands(_program: Command): void {}
+const JSON_OPTION = ['--json', 'print one JSON document'] as const;
+
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+function withChannels(command: Command): Command {
+  return command
+    .option('--list <name>', 'the watchlist, made if need be (default: "default")')
+    .option('--slack <url>', 'send alerts to this Slack incoming webhook', collect)
+    .option('--email <address>', 'send alerts to this address', collect)
+    .option('--webhook <url>', 'send signed alerts to this URL', collect)
+    .option(...JSON_OPTION);
+}
+
+function addWatchlistCommands(program: Command): void {
+  withChannels(program.command('watch'))
+    .description('watch tools and be told when they change; with no arguments, list what is watched')
+    .argument('[targets...]')
+    .option('--min-severity <level>', 'alert from critical, high (the default), medium or low')
+    .option('--types <a,b>', 'send only these types of alert')
+    .option('--delivery <when>', 'immediate (the default) or daily')
+    .action(async (targets: string[], options: WatchOptions) => (await import('./watch.js')).watch(targets, options));
+
+  program
+    .command('unwatch')
+    .description('stop watching tools')
+    .argument('<targets...>')
+    .option('--list <name>', 'the watchlist, if several hold them')
+    .option(...JSON_OPTION)
+    .action(async (targets: string[], options: WatchOptions) => (await import('./watch.js')).unwatch(targets, options));
+
+  program
+    .command('alerts')
+    .description('show the latest alerts and what became of them')
+    .option('--list <name>', "only this watchlist's")
+    .option('--failed', 'only those that could not be delivered')
+    .option('--acknowledge <id>', 'record that an alert has been dealt with')
+    .option('--redeliver <id>', 'send an alert again to the channels that lack it')
+    .option(...JSON_OPTION)
+    .action(async (options: AlertsOptions) => (await import('./alerts.js')).alerts(options));
+}
+
+function addWaiverCommands(program: Command): void {
+  program
+    .command('waive')
+    .description('leave one finding on one digest out of your alerts and gate, for a while')
+    .argument('<target>')
+    .argument('<rule>', 'a rule id, or any id of an advisory')
+    .requiredOption('--reason <text>', 'why it is acceptable')
+    .requiredOption('--expires <when>', 'a span such as 30d, or a date')
+    .option('--file <path>', 'choose among several findings of the rule by file')
+    .option('--line <number>', 'or by line')
+    .option('--tool <name>', 'or by the MCP tool concerned')
+    .option('--message <text>', 'or by part of the message')
+    .option(...JSON_OPTION)
+    .action(async (target: string, rule: string, options: WaiveOptions) =>
+      (await import('./waive.js')).waive(target, rule, options),
+    );
+
+  program
+    .command('waivers')
+    .description('list waivers')
+    .option('--revoke <id>', 'end this one first')
+    .option(...JSON_OPTION)
+    .action(async (options: WaiversOptions) => (await import('./waive.js')).waivers(options));
+}
+
+export function addWatchingCommands(program: Command): void {
+  addWatchlistCommands(program);
+  addWaiverCommands(program);
+}
