@@ -27,7 +27,10 @@ export const AlertView = Alert.extend({
 export type AlertView = z.infer<typeof AlertView>;
 
 export const AlertQuery = PageQuery.extend({
-  cursor: z.string().regex(/^\d{1,15}$/).optional(),
+  cursor: z
+    .string()
+    .regex(/^\d{1,15}$/)
+    .optional(),
   watchlist: z.uuid().optional(),
   type: MessageType.optional(),
   /** Alerts with at least one delivery in this state. */

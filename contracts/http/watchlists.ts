@@ -19,9 +19,7 @@ export const NewChannel = z.discriminatedUnion('type', [
 ]);
 export type NewChannel = z.infer<typeof NewChannel>;
 
-export const ChannelChange = z
-  .strictObject({ url: ChannelUrl, to: MailAddress, enabled: z.boolean() })
-  .partial();
+export const ChannelChange = z.strictObject({ url: ChannelUrl, to: MailAddress, enabled: z.boolean() }).partial();
 export type ChannelChange = z.infer<typeof ChannelChange>;
 
 export const Rotation = z.object({

@@ -58,7 +58,12 @@ export class Announcer {
       tools: [],
     };
     const channels = watchlist.channels.filter(({ id }) => id === channel);
-    return this.append({ ...watchlist, channels, policy: { ...watchlist.policy, delivery: 'immediate' } }, alert, draft, cause);
+    return this.append(
+      { ...watchlist, channels, policy: { ...watchlist.policy, delivery: 'immediate' } },
+      alert,
+      draft,
+      cause,
+    );
   }
 
   private async announce(gathering: Gathering): Promise<void> {

@@ -16,7 +16,14 @@ export class AssessmentProjections {
 
   @Projection('verdict.published')
   verdictPublished({ position, cause, at, data }: StoredEvent<'verdict.published'>): Promise<void> {
-    return this.queue(position, { kind: 'verdict', tool: data.tool, cause, at, follows: data.follows, published: data });
+    return this.queue(position, {
+      kind: 'verdict',
+      tool: data.tool,
+      cause,
+      at,
+      follows: data.follows,
+      published: data,
+    });
   }
 
   @Projection('check.failed')

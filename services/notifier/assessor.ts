@@ -70,7 +70,9 @@ export class Assessor {
   }
 
   private async verdictsOf(outcomes: readonly Outcome[]): Promise<Map<string, SignedVerdict>> {
-    const digests = outcomes.flatMap((outcome) => (outcome.kind === 'verdict' ? outcome.published.verdict.attestation : []));
+    const digests = outcomes.flatMap((outcome) =>
+      outcome.kind === 'verdict' ? outcome.published.verdict.attestation : [],
+    );
     const attestations = await this.evidence.getTexts(digests);
     return new Map([...attestations].map(([digest, jws]) => [digest, decodeJwt<SignedVerdict>(jws)]));
   }

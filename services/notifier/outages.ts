@@ -69,12 +69,19 @@ export class Outages {
     const watchlists = await this.watchlists.watching(surfacesNeeding(source), told ?? []);
     if (watchlists.length === 0) return;
     await this.tell(watchlists, outage);
-    await this.events.append('outage.announced', 'notifier', { source, since, watchlists: watchlists.map(({ id }) => id) });
+    await this.events.append('outage.announced', 'notifier', {
+      source,
+      since,
+      watchlists: watchlists.map(({ id }) => id),
+    });
   }
 
   private async end(outage: Outage): Promise<void> {
     const told = await this.watchlists.byId(outage.told ?? []);
-    await this.tell([...told.values()].filter((watchlist) => watchlist !== null), outage);
+    await this.tell(
+      [...told.values()].filter((watchlist) => watchlist !== null),
+      outage,
+    );
     await this.events.append('outage.ended', 'notifier', { source: outage.source });
   }
 

@@ -31,11 +31,10 @@ export class WatchingProjections {
 
   @Projection('watch.removed')
   watchRemoved({ data: { watchlist, target } }: DomainEvent<'watch.removed'>): Promise<void> {
-    return this.db.run('delete from notifier.watches where tool = $1 and watchlist = $2 and pin is not distinct from $3', [
-      target.tool,
-      watchlist,
-      target.version,
-    ]);
+    return this.db.run(
+      'delete from notifier.watches where tool = $1 and watchlist = $2 and pin is not distinct from $3',
+      [target.tool, watchlist, target.version],
+    );
   }
 
   @Projection('waiver.granted')

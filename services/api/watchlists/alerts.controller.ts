@@ -75,7 +75,9 @@ export class AlertsController {
       const { id, watchlist, acknowledged_at } = await this.alerts.find(params.id, caller);
       if (acknowledged_at === null) {
         const data = { watchlist, alert: id, actor: caller.actor };
-        await this.events.append('alert.acknowledged', watchlistStream(watchlist), data, { cause: newCause('operator') });
+        await this.events.append('alert.acknowledged', watchlistStream(watchlist), data, {
+          cause: newCause('operator'),
+        });
       }
       return this.alerts.view(await this.alerts.find(id, caller));
     });

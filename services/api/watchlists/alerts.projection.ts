@@ -21,7 +21,13 @@ export class AlertsProjection {
     await this.db.run(
       `insert into api.deliveries (alert, channel, type, state, next_attempt_at)
        select $1, unnest($2::uuid[]), unnest($3::text[]), $4, $5`,
-      [alert, channels.map(({ id }) => id), channels.map(({ type }) => type), digest_at ? 'held' : 'pending', digest_at],
+      [
+        alert,
+        channels.map(({ id }) => id),
+        channels.map(({ type }) => type),
+        digest_at ? 'held' : 'pending',
+        digest_at,
+      ],
     );
   }
 

@@ -37,7 +37,13 @@ const CHANGE = {
   response: ChannelView,
 } satisfies RouteSpec;
 
-const REMOVE = { ...WRITE_ONE, method: 'DELETE', path: ONE, summary: 'Remove a channel', status: 204 } satisfies RouteSpec;
+const REMOVE = {
+  ...WRITE_ONE,
+  method: 'DELETE',
+  path: ONE,
+  summary: 'Remove a channel',
+  status: 204,
+} satisfies RouteSpec;
 
 const TEST = {
   ...WRITE_ONE,
@@ -120,7 +126,9 @@ export class ChannelsController {
       const { id: channel, disabled } = channelIn(watchlist, params.channel);
       if (disabled !== null) throw new Problem(409, `This channel is off. ${disabled} Switch it on first.`);
       const tested = { watchlist: watchlist.id, channel, alert: randomUUID(), actor: caller.actor };
-      await this.events.append('channel.tested', watchlistStream(watchlist.id), tested, { cause: newCause('operator') });
+      await this.events.append('channel.tested', watchlistStream(watchlist.id), tested, {
+        cause: newCause('operator'),
+      });
       return { alert: tested.alert };
     });
   }

@@ -31,7 +31,9 @@ export class Watches {
   }
 
   async page(watchlist: string, cursor: string | undefined, limit: number): Promise<Page<WatchView>> {
-    const [tool = '', pin = ''] = Buffer.from(cursor ?? '', 'base64url').toString().split('\n');
+    const [tool = '', pin = ''] = Buffer.from(cursor ?? '', 'base64url')
+      .toString()
+      .split('\n');
     const rows = await this.db.rows<Watch>(
       `select target, to_json(origins) as origins from api.watches
        where watchlist = $1 and (tool, pin) > ($2, $3) order by tool, pin limit $4`,
@@ -39,7 +41,12 @@ export class Watches {
     );
     const items = rows
       .slice(0, limit)
-      .map(({ target, origins }) => ({ target: formatTarget(target), tool: target.tool, pin: target.version, origins }));
+      .map(({ target, origins }) => ({
+        target: formatTarget(target),
+        tool: target.tool,
+        pin: target.version,
+        origins,
+      }));
     const last = rows.length > limit ? items.at(-1) : undefined;
     return { items, next_cursor: last ? Buffer.from(`${last.tool}\n${last.pin ?? ''}`).toString('base64url') : null };
   }

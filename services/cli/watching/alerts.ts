@@ -17,7 +17,9 @@ function alertLines({ id, type, timestamp, data, deliveries, acknowledged_by }: 
   return [
     data.summary,
     `  ${timestamp}, ${type} on "${data.watchlist.name}", id ${id}`,
-    ...deliveries.map((delivery) => `  ${delivery.type}: ${delivery.state}${delivery.error ? `. ${delivery.error}` : ''}`),
+    ...deliveries.map(
+      (delivery) => `  ${delivery.type}: ${delivery.state}${delivery.error ? `. ${delivery.error}` : ''}`,
+    ),
     ...(acknowledged_by ? [`  acknowledged by ${acknowledged_by}`] : []),
   ].map(plain);
 }

@@ -33,9 +33,12 @@ export function channelLines(channels: readonly ChannelView[]): string[] {
 
 /** Says what stands between this watchlist and an alert that somebody reads. */
 export function adviseOn(client: ApiClient, { channels }: WatchlistView): void {
-  if (client.temporary) note('No server is running, so nothing is being watched yet. Start one with `stillsafe serve`.');
+  if (client.temporary)
+    note('No server is running, so nothing is being watched yet. Start one with `stillsafe serve`.');
   if (channels.length === 0) {
-    note('Alerts will appear only in `stillsafe alerts`. To be told, add --slack URL, --email ADDRESS or --webhook URL.');
+    note(
+      'Alerts will appear only in `stillsafe alerts`. To be told, add --slack URL, --email ADDRESS or --webhook URL.',
+    );
   }
   if (channels.some(({ type }) => type === 'email') && !process.env.STILLSAFE_SMTP_URL) {
     note('Mail goes out only if the server has STILLSAFE_SMTP_URL.');

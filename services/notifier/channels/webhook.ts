@@ -18,7 +18,9 @@ export class WebhookSender implements Sender {
   ) {}
 
   async send(channel: Channel, { id, alerts, digestAt }: Message, stopping: AbortSignal): Promise<Reply> {
-    const body = JSON.stringify(digestAt ? { type: 'alerts.digest', timestamp: digestAt, data: { alerts } } : alerts[0]);
+    const body = JSON.stringify(
+      digestAt ? { type: 'alerts.digest', timestamp: digestAt, data: { alerts } } : alerts[0],
+    );
     const now = new Date();
     const signatures = await Promise.all(
       channel.secrets

@@ -95,7 +95,11 @@ export function letterOf(alerts: readonly Alert[], digest: boolean): Letter {
   const sections = digest ? alerts.map(digestSection) : alerts.flatMap(sectionsOf);
   return {
     title: oneLine(title),
-    sections: sections.map(({ heading, lines, url }) => ({ heading: oneLine(heading), lines: lines.map(oneLine), url })),
+    sections: sections.map(({ heading, lines, url }) => ({
+      heading: oneLine(heading),
+      lines: lines.map(oneLine),
+      url,
+    })),
     footer: oneLine(`Stillsafe, watchlist "${alerts[0]?.data.watchlist.name}"`),
   };
 }
@@ -113,6 +117,9 @@ export function shorten(letter: Letter, budget: number, mostSections: number): L
     omitted += section.lines.length - lines.length + Number(!fits);
   }
   if (omitted === 0) return letter;
-  const more = { heading: `${counted(omitted, 'more line')} left out`, lines: ['`stillsafe alerts --json` has them all.'] };
+  const more = {
+    heading: `${counted(omitted, 'more line')} left out`,
+    lines: ['`stillsafe alerts --json` has them all.'],
+  };
   return { ...letter, sections: [...sections, more] };
 }

@@ -5,7 +5,8 @@ import type { Letter, Section } from './letter.js';
 /** Mail clients cut a message off at about 100 kB. */
 const BUDGET = 60_000;
 const MOST_SECTIONS = 200;
-const NO_LINK = "To stop these messages, ask whoever runs Stillsafe to remove this address from the watchlist's channels.";
+const NO_LINK =
+  "To stop these messages, ask whoever runs Stillsafe to remove this address from the watchlist's channels.";
 
 export interface MailMessage {
   readonly subject: string;

@@ -83,7 +83,10 @@ function firstResult(reading: Reading, watcher: Watcher): News {
   const change = changeOf(reading, null, watcher.waivers);
   const known = knownAfter(reading, change, reading.verdict.trust_score);
   const tool = describeVerdict(reading, change, null);
-  return { standing: { known, failures: 0, degraded: false }, notes: [{ type: 'watch.started', severity: 'low', tool }] };
+  return {
+    standing: { known, failures: 0, degraded: false },
+    notes: [{ type: 'watch.started', severity: 'low', tool }],
+  };
 }
 
 export function newsOfVerdict(reading: Reading, watcher: Watcher): News {
