@@ -1,7 +1,7 @@
 import { z } from 'zod';
 
-export const ServerStatus = z.enum(['healthy', 'degraded', 'failing']);
-export type ServerStatus = z.infer<typeof ServerStatus>;
+/** The stateless revision of MCP. */
+export const MODERN_VERSION = '2026-07-28';
 
 export const ProtocolFacts = z.object({
   version: z.string(),
@@ -23,7 +23,7 @@ export type AuthFacts = z.infer<typeof AuthFacts>;
 
 /** How a remote server answered one probe. None of it enters a verdict. */
 export const ProbeReport = z.object({
-  status: z.enum([...ServerStatus.options, 'opted_out']),
+  status: z.enum(['healthy', 'degraded', 'failing', 'opted_out']),
   /** Why it is not healthy. It may quote the server, so it is untrusted text. */
   problems: z.array(z.string()),
   /** Null unless it connected. */

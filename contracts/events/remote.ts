@@ -27,7 +27,9 @@ export const remoteEvents = {
   /** `sealed` holds a `Credential`. Null removes it. */
   'credential.set': v1({ tool: z.string(), sealed: z.string().nullable(), actor: z.string() }),
   /** The MCP Registry lists this version of a server, or has changed what it says about it. */
-  'listing.seen': v1({ tool: z.string(), listing: Digest }),
+  'listing.seen': v1({ tool: z.string(), version: z.string(), listing: Digest }),
+  /** On the stream `source:mcp-registry`, once for each row that could not be read. `row` is the digest of its JSON. */
+  'listing.skipped': v1({ row: Digest, problem: z.string() }),
   /** A registry name's check waits for those of its parts, and then ends in a `release.ingested` like any other. */
   'listing.resolved': v1({ check: Check, listing: Digest, parts: z.array(PlannedPart) }),
 };

@@ -15,6 +15,7 @@ export class ServerCredentials {
   }
 
   record({ tool, sealed }: EventData<'credential.set'>): Promise<void> {
+    if (sealed === null) return this.db.run(`update ${this.table} set sealed = null where tool = $1`, [tool]);
     return this.db.run(`insert into ${this.table} values ($1, $2) on conflict (tool) do update set sealed = $2`, [
       tool,
       sealed,

@@ -4,6 +4,7 @@ import type { ServerDefinitions } from '../../contracts/definitions.js';
 import type { SkippedFile } from '../../contracts/finding.js';
 import type { ProtocolFacts } from '../../contracts/probe.js';
 import { Failure } from '../failure.js';
+import { SignInNeeded } from './json-rpc.js';
 import type { Method } from './json-rpc.js';
 import { nestsDeeperThan, Text, toDescribed, toTools } from './normalise.js';
 import type { Session } from './session.js';
@@ -23,7 +24,7 @@ export interface Listed {
 interface List {
   readonly method: Method;
   readonly items: unknown[];
-  readonly end: 'complete' | 'unsupported' | 'over_limit';
+  readonly end: 'complete' | 'unsupported' | 'refused' | 'over_limit';
   readonly ttl?: unknown;
 }
 
@@ -42,8 +43,9 @@ async function readList(session: Session, method: Method, key: string): Promise<
   while (cursors.size < MAX_PAGES) {
     const answer = await session.ask(method, { cursor });
     const { reply } = answer;
-    if (reply && 'error' in reply && reply.error.code === METHOD_NOT_FOUND && cursors.size === 0) {
-      return { method, items, end: 'unsupported' };
+    if (reply && 'error' in reply && answer.status < 500) {
+      if (reply.error.code === METHOD_NOT_FOUND && cursors.size === 0) return { method, items, end: 'unsupported' };
+      if (method !== 'tools/list') return { method, items, end: 'refused' };
     }
     if (!reply || 'error' in reply) throw session.refusal(method, answer);
     const { [key]: page, nextCursor, ttlMs } = bounded(session, reply.result);
@@ -63,6 +65,14 @@ async function readList(session: Session, method: Method, key: string): Promise<
   return { method, items: items.slice(0, MAX_ITEMS), end: 'over_limit' };
 }
 
+/** A server that withholds its prompts or resources must not keep its tools from being judged. */
+function readSideList(session: Session, method: Method, key: string): Promise<List> {
+  return readList(session, method, key).catch((error: unknown) => {
+    if (error instanceof SignInNeeded) return { method, items: [], end: 'refused' };
+    throw error;
+  });
+}
+
 function toolProblems(listed: readonly unknown[], tools: readonly ToolDefinition[]): string[] {
   const malformed = listed.filter((tool) => !ToolDefinition.safeParse(tool).success).length;
   const repeated = tools.length - new Set(tools.map(({ name }) => name)).size;
@@ -80,10 +90,11 @@ export async function listDefinitions(session: Session): Promise<Listed> {
   if (tools.end === 'over_limit') {
     throw new Failure('too_large', `The tool list of ${session.exchange.url.host} is over ${limit}.`);
   }
-  const prompts = capabilities.prompts ? [await readList(session, 'prompts/list', 'prompts')] : [];
-  const resources = capabilities.resources ? [await readList(session, 'resources/list', 'resources')] : [];
+  const prompts = capabilities.prompts ? [await readSideList(session, 'prompts/list', 'prompts')] : [];
+  const resources = capabilities.resources ? [await readSideList(session, 'resources/list', 'resources')] : [];
   const promised = [...(capabilities.tools ? [tools] : []), ...prompts, ...resources];
-  if (capabilities.resources) resources.push(await readList(session, 'resources/templates/list', 'resourceTemplates'));
+  if (capabilities.resources)
+    resources.push(await readSideList(session, 'resources/templates/list', 'resourceTemplates'));
 
   const definitions = {
     tools: toTools(tools.items),
@@ -95,8 +106,12 @@ export async function listDefinitions(session: Session): Promise<Listed> {
     definitions,
     protocol: { ...session.facts(), ttl_ms: typeof tools.ttl === 'number' ? tools.ttl : null },
     skipped: [...prompts, ...resources]
-      .filter(({ end }) => end === 'over_limit')
-      .map(({ method }) => ({ path: method, reason: `Read only as far as ${limit}.`, loaded: false })),
+      .filter(({ end }) => end === 'over_limit' || end === 'refused')
+      .map(({ method, end }) => ({
+        path: method,
+        loaded: false,
+        reason: end === 'refused' ? 'The server refused to list them.' : `Read only as far as ${limit}.`,
+      })),
     problems: [
       ...promised.filter(({ end }) => end === 'unsupported').map(({ method }) => `It offers ${method} and refuses it.`),
       ...toolProblems(tools.items, definitions.tools),

@@ -1,11 +1,11 @@
 import { z } from 'zod';
+import { MODERN_VERSION } from '../../contracts/probe.js';
 import type { ProtocolFacts } from '../../contracts/probe.js';
 import { Failure } from '../failure.js';
 import type { Exchange } from './exchange.js';
 import type { Answer, Message, Method, Transport } from './json-rpc.js';
 import { LegacySse, StreamableHttp } from './transports.js';
 
-export const MODERN_VERSION = '2026-07-28';
 const HANDSHAKE_VERSION = '2025-11-25';
 const CLIENT = { name: 'stillsafe', version: '1' };
 
