@@ -29,6 +29,7 @@ export default class Remote0000000000013 extends ForwardMigration {
       version text,
       attestation text,
       private boolean not null default false,
+      failure text,
       problem text,
       primary key (name_check, index)
     );
@@ -37,6 +38,7 @@ export default class Remote0000000000013 extends ForwardMigration {
       tool text not null,
       pin text not null,
       watchlist uuid not null,
+      target json not null,
       primary key (tool, pin, watchlist)
     );
     create table ingest.part_watches (
@@ -48,7 +50,8 @@ export default class Remote0000000000013 extends ForwardMigration {
     );
 
     create table cache.listing_cursor (registry text primary key, state json not null);
-    create table registry_watcher.listings_seen (listing text primary key);
+    create table registry_watcher.listings_seen (key text primary key, listing text not null);
+    create table api.listings_skipped (key text primary key, problem text not null);
 
     create table api.listings (
       tool text not null,
@@ -72,6 +75,7 @@ export default class Remote0000000000013 extends ForwardMigration {
       private boolean not null,
       first_seen timestamptz not null,
       checked_at timestamptz not null,
+      trust integer,
       state json not null
     );
     create table api.quality_days (
