@@ -1,3 +1,48 @@
 import type { Command } from 'commander';
+import type { CredentialOptions } from './credential.js';
+import type { PolicyOptions } from './policy.js';
 
-export function addRemoteCommands(_program: Command): void {}
+const JSON_OPTION = ['--json', 'print one JSON document'] as const;
+
+interface Output {
+  readonly json?: boolean;
+}
+
+export function addRemoteCommands(program: Command): void {
+  program
+    .command('quality')
+    .description("show a checked MCP server's status, quality and readiness, with the evidence")
+    .argument('<target>')
+    .option(...JSON_OPTION)
+    .action(async (target: string, options: Output) => (await import('./quality.js')).quality(target, options));
+
+  program
+    .command('policy')
+    .description("export which of a checked MCP server's tools a gateway should allow")
+    .argument('<target>')
+    .option('--max-risk <level>', 'deny tools above low, medium, high or critical (default: medium)')
+    .option('--allow-writes', 'let tools write without approval')
+    .option('--require-oauth', 'deny a server that does not require OAuth')
+    .option('--max-age-hours <hours>', 'deny on older evidence (default: 24)')
+    .option(...JSON_OPTION)
+    .action(async (target: string, options: PolicyOptions) => (await import('./policy.js')).policy(target, options));
+
+  const credential = program.command('credential').description("see the tools behind a remote server's sign-in");
+  credential
+    .command('set')
+    .description('store a bearer token read from standard input, or the secret in the URL given, and check the server')
+    .argument('<target>', 'mcp:URL')
+    .option('--header <name>', 'send the secret as this header instead of as a bearer token')
+    .option(...JSON_OPTION)
+    .action(async (target: string, options: CredentialOptions) =>
+      (await import('./credential.js')).setCredential(target, options),
+    );
+  credential
+    .command('remove')
+    .description("stop using a server's credential")
+    .argument('<target>', 'mcp:URL')
+    .option(...JSON_OPTION)
+    .action(async (target: string, options: Output) =>
+      (await import('./credential.js')).removeCredential(target, options),
+    );
+}

@@ -1,0 +1,79 @@
+import type { ToolDefinition } from '../../../../contracts/definitions.js';
+import type { Finding } from '../../../../contracts/finding.js';
+import type { PolicyLimits, Ruling, RuntimePolicy, Standing } from '../../../../contracts/http/remote.js';
+import { SEVERITIES } from '../../../../contracts/primitives.js';
+import type { Severity } from '../../../../contracts/primitives.js';
+import type { Decision } from '../../../../contracts/verdict.js';
+import { traitsOf } from '../../../../infra/definitions/traits.js';
+import { HOUR_MS } from './standing.js';
+
+export interface PolicyFacts {
+  readonly tools: readonly ToolDefinition[] | null;
+  /** Null unless a final verdict covers exactly these tools. */
+  readonly verdict: { decision: Decision; decision_reason: string; findings: readonly Finding[] } | null;
+  readonly standing: Standing;
+  readonly hasOAuth: boolean;
+  /** Milliseconds since the tools were last seen. */
+  readonly age: number;
+}
+
+/** A decision, and the reason for it if it applies. */
+type Ground = [Ruling['decision'], string | false];
+
+function ruling(grounds: readonly Ground[]): Ruling {
+  for (const decision of ['deny', 'allow_with_approval'] as const) {
+    const reasons = grounds.flatMap(([calledFor, reason]) => (calledFor === decision && reason) || []);
+    if (reasons.length > 0) return { decision, reasons };
+  }
+  return { decision: 'allow', reasons: [] };
+}
+
+function serverGrounds({ tools, verdict, standing, hasOAuth, age }: PolicyFacts, limits: PolicyLimits): Ground[] {
+  if (standing.status === 'opted_out') return [['deny', 'The server has opted out, so nothing is known of it.']];
+  const stale = tools !== null && age > limits.max_age_hours * HOUR_MS;
+  return [
+    ['deny', standing.label === 'blocked' && "It is on the operator's blocklist."],
+    ['deny', tools === null && 'Its tools have not been seen.'],
+    ['deny', tools !== null && verdict === null && 'Its present tools have no final verdict yet.'],
+    ['deny', verdict?.decision === 'do_not_connect' && `Do not connect: ${verdict.decision_reason}`],
+    ['deny', stale && `The evidence is over ${limits.max_age_hours} hours old.`],
+    ['deny', limits.require_oauth && !hasOAuth && 'It does not require OAuth.'],
+    ['allow_with_approval', verdict?.decision === 'review' && `Review before you connect: ${verdict.decision_reason}`],
+  ];
+}
+
+const exceeds = (risk: Severity, ceiling: Severity): boolean => SEVERITIES.indexOf(risk) < SEVERITIES.indexOf(ceiling);
+
+/** A tool's own hints can raise its risk and never lower it. With no hint, MCP assumes that a tool writes. */
+function riskOf(tool: ToolDefinition, findings: readonly Finding[]): { risk: Severity; why: string; writes: boolean } {
+  const traits = traitsOf(tool);
+  const { readOnlyHint, destructiveHint } = tool.annotations ?? {};
+  const destroys = traits.destructive || (destructiveHint === true && readOnlyHint !== true);
+  const readOnly = readOnlyHint === true || (readOnlyHint === undefined && traits.reads);
+  const writes = traits.writes || traits.executes || destroys || !readOnly;
+  const risks: [Severity, string | false][] = [
+    ...findings
+      .filter(({ tool_name, installed }) => installed && tool_name === tool.name)
+      .map(({ severity, message }): [Severity, string] => [severity, message]),
+    ['high', traits.executes && 'It runs commands or code.'],
+    ['high', destroys && 'It destroys data.'],
+    ['medium', writes && 'It may write.'],
+    ['medium', traits.sendsOut && 'It can send data out.'],
+    ['medium', traits.readsPrivateData && 'It reads private data.'],
+  ];
+  const [risk, why] = SEVERITIES.flatMap((level) => risks.filter(([at, reason]) => at === level && reason))[0] ?? [];
+  return { risk: risk ?? 'low', why: why || '', writes };
+}
+
+export function runtimePolicy(facts: PolicyFacts, limits: PolicyLimits): Pick<RuntimePolicy, keyof Ruling | 'tools'> {
+  const server = serverGrounds(facts, limits);
+  const tools = (facts.tools ?? []).map((tool) => {
+    const { risk, why, writes } = riskOf(tool, facts.verdict?.findings ?? []);
+    const grounds: Ground[] = [
+      ['deny', exceeds(risk, limits.max_risk) && `Its risk is ${risk}, over the ceiling of ${limits.max_risk}. ${why}`],
+      ['allow_with_approval', writes && limits.writes_need_approval && 'Writes need approval.'],
+    ];
+    return { name: tool.name, risk, writes, ...ruling([...server, ...grounds]) };
+  });
+  return { ...ruling(server), tools };
+}
