@@ -2,13 +2,17 @@ import type { FailureCode } from '../contracts/events/pipeline.js';
 
 /** An expected failure. Its message is for the user: it names the cause and, where there is one, the way out. */
 export class Failure extends Error {
+  /** When the other side said to try again, in milliseconds since the epoch. */
+  readonly retryAt: number | undefined;
+
   constructor(
     readonly code: FailureCode,
     message: string,
-    options?: ErrorOptions,
+    options?: ErrorOptions & { retryAt?: number },
   ) {
     super(message, options);
     this.name = 'Failure';
+    this.retryAt = options?.retryAt;
   }
 }
 

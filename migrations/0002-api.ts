@@ -14,7 +14,7 @@ export default class Api0000000000002 extends ForwardMigration {
     create table api.tool_teams (tool text not null, team text not null, primary key (tool, team));
 
     -- A tool's current version, and each version's standing verdict.
-    create table api.tools (tool text primary key, version text not null, private boolean not null);
+    create table api.tools (tool text primary key, version text not null, private boolean not null, opted_out boolean not null default false);
     create table api.releases (
       tool text not null,
       version text not null,

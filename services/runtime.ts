@@ -2,12 +2,15 @@ import { randomUUID } from 'node:crypto';
 import type { Type } from '@nestjs/common';
 import type { ServiceName } from '../contracts/primitives.js';
 import type { Settings } from '../infra/config/settings.js';
+import { serveHealth } from '../infra/platform/health-server.js';
 import { openPlatform } from '../infra/platform/platform.js';
 import type { Platform } from '../infra/platform/platform.js';
 import { createService } from '../infra/platform/service.js';
 import type { Service } from '../infra/platform/service.js';
 import type { ApiService } from './api/api.server.js';
 import type { Host } from './api/system/host.js';
+
+const TRIM_MS = 600_000;
 
 /** Loaded on demand, so that a process pays only for the services that it runs. */
 const MODULES: Readonly<Record<Exclude<ServiceName, 'api'>, () => Promise<Type>>> = {
@@ -40,6 +43,7 @@ export class Runtime implements Host {
   /** Returns the api's address, if it is one of the services. */
   async start(): Promise<string | undefined> {
     const { settings, scheduler } = this.platform;
+    if (!settings.oneShot) await this.keepHouse();
     await Promise.all(this.services.map((service) => service.start()));
     const url = settings.oneShot
       ? await this.api?.listen('127.0.0.1', 0)
@@ -63,6 +67,14 @@ export class Runtime implements Host {
     const replayed: Record<string, number> = {};
     for (const service of this.services) replayed[service.name] = await service.rebuild();
     return replayed;
+  }
+
+  private async keepHouse(): Promise<void> {
+    const { settings, scheduler, artifacts } = this.platform;
+    scheduler.every('trim-artifacts', TRIM_MS, () => artifacts.trim(settings.STILLSAFE_CACHE_MB * 2 ** 20));
+    if (settings.STILLSAFE_HEALTH_PORT) {
+      await serveHealth(settings.STILLSAFE_HOST, settings.STILLSAFE_HEALTH_PORT, () => this.running);
+    }
   }
 
   private async createService(name: ServiceName): Promise<Service> {

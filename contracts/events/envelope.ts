@@ -24,6 +24,8 @@ export const Cause = z.object({
   subject: z.string().nullable(),
   /** How many checks or re-scored releases it started. Each ends in a final `verdict.published` or a failure. */
   size: z.int(),
+  /** When it was noticed. */
+  at: Timestamp.optional(),
 });
 export type Cause = z.infer<typeof Cause>;
 

@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { advisoryEvents } from './advisories.js';
 import type { Envelope, EventSchema } from './envelope.js';
+import { operatingEvents } from './operating.js';
 import { pipelineEvents } from './pipeline.js';
 import { registryEvents } from './registry.js';
 import { remoteEvents } from './remote.js';
@@ -16,6 +17,7 @@ export const EVENTS = {
   ...watchingEvents,
   ...surfaceEvents,
   ...remoteEvents,
+  ...operatingEvents,
 } satisfies Record<string, EventSchema>;
 
 export type EventType = keyof typeof EVENTS;

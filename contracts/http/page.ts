@@ -13,3 +13,6 @@ export const PageQuery = z.object({
   cursor: z.string().max(2000).optional(),
   limit: z.coerce.number().int().min(1).max(1000).default(100),
 });
+
+/** For lists in the order of the event log. */
+export const PositionQuery = PageQuery.extend({ cursor: z.coerce.number().int().min(0).default(0) });

@@ -2,8 +2,10 @@ import { Server } from '@nestjs/microservices';
 import type { CustomTransportStrategy } from '@nestjs/microservices';
 import type { EventStore } from '../events/event-store.js';
 import type { Platform } from '../platform/platform.js';
+import { observe } from '../telemetry/metrics.js';
 import { Dispatcher } from './dispatcher.js';
 import { Inbox } from './inbox.js';
+import { queueDepths, Undelivered } from './queue-state.js';
 import { WorkQueue } from './work-queue.js';
 import { Worker } from './worker.js';
 
@@ -56,5 +58,20 @@ export class EventTransport extends Server implements CustomTransportStrategy {
       receive: (batch) => inbox.receive(batch),
     });
     this.worker.start();
+    this.observeBacklog(dispatcher.types);
+  }
+
+  private observeBacklog(types: readonly string[]): void {
+    const { db } = this.platform;
+    const { service } = this.events;
+    const depth = async (): Promise<{ waiting: number; parked: number }> =>
+      (await queueDepths(db)).find((queue) => queue.service === service) ?? { waiting: 0, parked: 0 };
+    const undelivered = new Undelivered(db, service, types);
+    observe('stillsafe_consumer_lag', 'Events that a service has yet to finish with', async () => [
+      { value: (await undelivered.count()) + (await depth()).waiting, labels: { service } },
+    ]);
+    observe('stillsafe_parked_events', 'Events that wait for an operator', async () => [
+      { value: (await depth()).parked, labels: { service } },
+    ]);
   }
 }

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import envPaths from 'env-paths';
 import { validate as isCron } from 'node-cron';
 import { z } from 'zod';
+import { Scope, Team } from '../../contracts/access.js';
 import { Source, SOURCES } from '../../contracts/primitives.js';
 
 const text = z.string().optional();
@@ -16,6 +17,14 @@ const cron = (fallback: string): z.ZodType<string> =>
   z.string().refine(isCron, 'expected a cron expression of five or six fields').default(fallback);
 const lowerCase = z.string().toLowerCase();
 
+/** `GROUP=TEAM:SCOPE`. A group's name may hold spaces, so only commas separate them. */
+const roles = z
+  .string()
+  .transform((value): unknown =>
+    value.split(',').map((role) => ({ .../^(?<group>.+)=(?<team>.+):(?<scope>.+)$/.exec(role.trim())?.groups })),
+  )
+  .pipe(z.array(z.object({ group: z.string('expected GROUP=TEAM:SCOPE'), team: Team, scope: Scope })));
+
 const Environment = z.object({
   STILLSAFE_DATA_DIR: z
     .string()
@@ -27,6 +36,16 @@ const Environment = z.object({
   STILLSAFE_PUBLIC_URL: url,
   STILLSAFE_TOKEN: text,
   STILLSAFE_PUBLIC: flag,
+  STILLSAFE_HEALTH_PORT: z.coerce.number().int().min(1).max(65_535).optional(),
+  STILLSAFE_RATE_LIMIT: count(1200),
+  STILLSAFE_PROXY_HOPS: count(0),
+  STILLSAFE_CACHE_MB: count(2048),
+  STILLSAFE_OIDC_ISSUER: z.url().optional(),
+  STILLSAFE_OIDC_CLIENT_ID: z.string().default('stillsafe'),
+  STILLSAFE_OIDC_CLIENT_SECRET: text,
+  STILLSAFE_OIDC_SCOPE: z.string().default('openid email profile'),
+  STILLSAFE_OIDC_GROUPS_CLAIM: z.string().default('groups'),
+  STILLSAFE_OIDC_ROLES: roles.default([]),
   STILLSAFE_SIGNING_KEY: text,
   STILLSAFE_SEALING_KEY: text,
   STILLSAFE_LOG: lowerCase.pipe(z.enum(['debug', 'info', 'warn', 'error', 'silent'])).optional(),

@@ -2,13 +2,13 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import type { DataSource, QueryRunner } from 'typeorm';
 
 export interface Transaction {
+  readonly runner: QueryRunner;
   /** Run in order, inside the transaction, once its work is done. */
   readonly beforeCommit: (() => Promise<void>)[];
   readonly afterCommit: (() => void)[];
 }
 
 interface OpenTransaction extends Transaction {
-  readonly runner: QueryRunner;
   open: boolean;
 }
 

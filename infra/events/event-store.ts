@@ -15,7 +15,7 @@ export interface AppendOptions {
 }
 
 export function newCause(kind: Cause['kind'], subject: string | null = null, size = 1): Cause {
-  return { id: randomUUID(), kind, subject, size };
+  return { id: randomUUID(), kind, subject, size, at: new Date().toISOString() };
 }
 
 /** One service's way to append events. */

@@ -39,6 +39,18 @@ export class ArtifactStore {
     return writeFile(path, this.read(digest));
   }
 
+  /** Drops the least recently used past `maxBytes`. What was used in the last hour stays: a check may still need it. */
+  async trim(maxBytes: number): Promise<void> {
+    await this.db.run(
+      `with ranked as (select digest, sum(size) over (order by used_at desc, digest) as total from cache.artifacts),
+       dropped as (
+         delete from cache.artifacts a using ranked
+         where a.digest = ranked.digest and total > $1 and used_at < now() - interval '1 hour' returning a.digest)
+       delete from cache.artifact_chunks where digest in (select digest from dropped)`,
+      [maxBytes],
+    );
+  }
+
   private async *read(digest: Digest): AsyncGenerator<Buffer> {
     const hash = createHash('sha256');
     for (let index = 0; ; index++) {

@@ -24,7 +24,10 @@ const READINGS = [
   ['docker:127.0.0.1:5000/a/b:v1', 'docker:127.0.0.1:5000/a/b:v1'],
   [`docker:redis:7@${DIGEST}`, `docker:redis@${DIGEST}`],
   ['docker:ghcr.io/Org/image', 'ghcr.io/org/image'],
-  ['mcp:HTTPS://user:pw@A.test:443/mcp?api_key=hunter2&x=1#top', 'mcp:https://a.test/mcp?api_key=&x=1'],
+  [
+    'mcp:HTTPS://user:pw@A.test:443/mcp?api_key=hunter2&x=1#top',
+    'mcp:https://REDACTED@a.test/mcp?api_key=REDACTED&x=1',
+  ],
   ['https://a.test/sse', 'mcp:https://a.test/sse'],
   ['skill:Owner/Repo/skills/Pdf', 'skill:owner/repo/skills/Pdf'],
   ['skill:./my skill', `skill:${resolve('my skill')}`],

@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { isAbsolute, resolve } from 'node:path';
 import type { Surface, Target } from '../../contracts/target.js';
 import { Failure } from '../failure.js';
+import { withoutSecrets } from '../mcp/server-url.js';
 
 export function invalidTarget(text: string, reason: string): Failure {
   return new Failure('invalid_target', `${JSON.stringify(text.slice(0, 200))} is not a target: ${reason}`);
@@ -62,15 +63,12 @@ function oci(text: string): Target {
   return { tool, surface: 'oci', name, version: unlessLatest(found.version) };
 }
 
-const SECRET_PARAMETER = /key|token|secret|passw|auth|credential|signature|^(sig|pat|jwt|code|config)$/i;
-
 /** A tool id is stored and shown, so it keeps the name of a secret in the URL but never its value. */
 function mcp(text: string): Target {
   const url = URL.parse(text);
   if (!url || !/^https?:$/.test(url.protocol)) throw invalidTarget('mcp:…', 'expected mcp:https://HOST/PATH.');
-  url.username = url.password = url.hash = '';
-  for (const key of new Set(url.searchParams.keys())) if (SECRET_PARAMETER.test(key)) url.searchParams.set(key, '');
-  return { tool: `mcp:${url.href}`, surface: 'mcp', name: url.href, version: null };
+  const name = withoutSecrets(url).href;
+  return { tool: `mcp:${name}`, surface: 'mcp', name, version: null };
 }
 
 function skill(text: string): Target {

@@ -4,6 +4,7 @@ import { AdoptionModule } from './adoption/adoption.module.js';
 import { AdvisoriesModule } from './advisories/advisories.module.js';
 import { CatalogModule } from './catalog/catalog.module.js';
 import { ChecksModule } from './checks/checks.module.js';
+import { OperationsModule } from './operations/operations.module.js';
 import { ProofsModule } from './proofs/proofs.module.js';
 import { RecipesModule } from './recipes/recipes.module.js';
 import { RemoteModule } from './remote/remote.module.js';
@@ -23,6 +24,7 @@ import { WatchlistsModule } from './watchlists/watchlists.module.js';
     RemoteModule,
     AdoptionModule,
     RecipesModule,
+    OperationsModule,
   ],
   controllers: [SystemController],
 })

@@ -8,6 +8,7 @@ import { NEST_OPTIONS, rootModule, serviceOf } from '../../infra/platform/servic
 import type { Service } from '../../infra/platform/service.js';
 import { ApiModule } from './api.module.js';
 import { ProblemFilter } from './http/problem.js';
+import { securityHeaders } from './http/security-headers.js';
 import { Host } from './system/host.js';
 
 const MAX_BODY = '1mb';
@@ -26,7 +27,8 @@ export async function createApi(platform: Platform, host: Host): Promise<ApiServ
     bodyParser: false,
     forceCloseConnections: true,
   });
-  app.disable('x-powered-by');
+  app.set('trust proxy', platform.settings.STILLSAFE_PROXY_HOPS);
+  app.use(securityHeaders(platform.settings));
   app.useBodyParser('json', { limit: MAX_BODY });
   app.useGlobalFilters(new ProblemFilter());
   const service = await serviceOf(platform, events, (strategy) =>

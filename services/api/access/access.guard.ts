@@ -1,44 +1,58 @@
-import { createHash, timingSafeEqual } from 'node:crypto';
 import { Inject, Injectable } from '@nestjs/common';
-import type { CanActivate, ExecutionContext, OnModuleInit } from '@nestjs/common';
+import type { CanActivate, ExecutionContext } from '@nestjs/common';
 import { Reflector } from '@nestjs/core';
 import type { Request, Response } from 'express';
-import { adminToken } from '../../../infra/config/admin-token.js';
+import { SCOPES } from '../../../contracts/access.js';
 import { SETTINGS } from '../../../infra/config/settings.js';
 import type { Settings } from '../../../infra/config/settings.js';
+import { digestOf } from '../../../infra/signing/digest.js';
 import { Problem } from '../http/problem.js';
 import { ROUTE } from '../http/route.js';
 import type { RouteSpec } from '../http/route.js';
-import { DEFAULT_TEAM } from './caller.js';
+import { ADMINISTRATOR, ANONYMOUS } from './caller.js';
 import type { Caller } from './caller.js';
+import { Cookies } from './cookies.js';
+import { RateLimit } from './rate-limit.js';
+import { Tokens } from './tokens.js';
 
-const ADMINISTRATOR: Caller = { actor: 'administrator', scope: 'admin', team: DEFAULT_TEAM };
-const ANONYMOUS: Caller = { actor: 'anonymous', scope: null, team: null };
+/** Another port on this host counts as the same site, but no other origin may send a header of its own choosing. */
+const PAGE_HEADER = 'x-stillsafe-page';
 
-const hash = (token: string): Buffer => createHash('sha256').update(token).digest();
-
+/** Stands before every route: who is calling, how often, and whether they may. */
 @Injectable()
-export class AccessGuard implements CanActivate, OnModuleInit {
-  private adminHash: Buffer | undefined;
-
+export class AccessGuard implements CanActivate {
   constructor(
     @Inject(SETTINGS) private readonly settings: Settings,
     private readonly reflector: Reflector,
+    private readonly tokens: Tokens,
+    private readonly cookies: Cookies,
+    private readonly rateLimit: RateLimit,
   ) {}
 
-  async onModuleInit(): Promise<void> {
-    this.adminHash = hash(await adminToken(this.settings));
-  }
+  async canActivate(context: ExecutionContext): Promise<boolean> {
+    const { access, method } = this.reflector.get<RouteSpec>(ROUTE, context.getHandler());
+    const request = context.switchToHttp().getRequest<Request>();
+    const caller = await this.identify(request);
+    context.switchToHttp().getResponse<Response>().locals.caller = caller ?? ANONYMOUS;
+    // Health probes and pages must answer however busy their address has been.
+    if (access === 'open' && method === 'GET') return true;
+    if (caller !== ADMINISTRATOR) this.rateLimit.count(caller?.actor ?? request.ip ?? '');
+    if (access === 'open') return true;
 
-  canActivate(context: ExecutionContext): boolean {
-    const { access } = this.reflector.get<RouteSpec>(ROUTE, context.getHandler());
-    const token = /^Bearer +(\S+)$/i.exec(context.switchToHttp().getRequest<Request>().get('authorization') ?? '')?.[1];
-    const known = token !== undefined && this.adminHash !== undefined && timingSafeEqual(hash(token), this.adminHash);
-    const opened = access === 'open' || (access === 'public' && this.settings.STILLSAFE_PUBLIC && token === undefined);
-    if (!known && !opened) {
+    if (!caller?.scope) {
+      if (access === 'public' && this.settings.STILLSAFE_PUBLIC && !request.get('authorization')) return true;
       throw new Problem(401, 'Send a valid token as "Authorization: Bearer TOKEN".', { 'www-authenticate': 'Bearer' });
     }
-    context.switchToHttp().getResponse<Response>().locals.caller = known ? ADMINISTRATOR : ANONYMOUS;
-    return true;
+    const needed = access === 'public' ? 'read' : access;
+    if (SCOPES.indexOf(caller.scope) >= SCOPES.indexOf(needed)) return true;
+    throw new Problem(403, `This needs the ${needed} scope, and you have ${caller.scope}.`);
+  }
+
+  private async identify(request: Request): Promise<Caller | undefined> {
+    const authorization = request.get('authorization');
+    if (authorization) return this.tokens.holder(digestOf(/^Bearer +(.+)$/i.exec(authorization)?.[1] ?? ''));
+    if (request.method !== 'GET' && !request.get(PAGE_HEADER)) return undefined;
+    const session = await this.cookies.read(request, 'stillsafe_session');
+    return session && ('hash' in session ? this.tokens.holder(session.hash) : session.caller);
   }
 }

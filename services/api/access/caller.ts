@@ -1,8 +1,5 @@
-/** Each includes those before it. */
-export const SCOPES = ['read', 'write', 'admin'] as const;
-export type Scope = (typeof SCOPES)[number];
-
-export const DEFAULT_TEAM = 'default';
+import { DEFAULT_TEAM } from '../../../contracts/access.js';
+import type { Scope } from '../../../contracts/access.js';
 
 /** Who is making a request. */
 export interface Caller {
@@ -13,3 +10,6 @@ export interface Caller {
   /** Watchlists, channels, alerts, waivers and private tools belong to a team. Null with no token. */
   readonly team: string | null;
 }
+
+export const ADMINISTRATOR: Caller = { actor: 'administrator', scope: 'admin', team: DEFAULT_TEAM };
+export const ANONYMOUS: Caller = { actor: 'anonymous', scope: null, team: null };

@@ -2,7 +2,8 @@ import { createParamDecorator, Header, HttpCode, RequestMapping, RequestMethod, 
 import type { ExecutionContext } from '@nestjs/common';
 import type { Request, Response } from 'express';
 import type { z } from 'zod';
-import type { Caller, Scope } from '../access/caller.js';
+import type { Scope } from '../../../contracts/access.js';
+import type { Caller } from '../access/caller.js';
 import { Problem } from './problem.js';
 
 /** One description gives a route its path, its access rule, its validation and its entry in the OpenAPI document. */

@@ -1,6 +1,5 @@
 import { Controller } from '@nestjs/common';
-import { z } from 'zod';
-import { pageOf, PageQuery } from '../../../contracts/http/page.js';
+import { pageOf, PositionQuery } from '../../../contracts/http/page.js';
 import type { Page } from '../../../contracts/http/page.js';
 import { ToolParams, VerdictQuery } from '../../../contracts/http/tools.js';
 import { Verdict } from '../../../contracts/verdict.js';
@@ -24,7 +23,7 @@ const HISTORY = {
   summary: "A tool's verdicts, oldest first",
   access: 'public',
   params: ToolParams,
-  query: VerdictQuery.extend({ limit: PageQuery.shape.limit, cursor: z.coerce.number().int().min(0).default(0) }),
+  query: VerdictQuery.extend(PositionQuery.shape),
   response: pageOf(Verdict),
 } satisfies RouteSpec;
 

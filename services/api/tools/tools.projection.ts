@@ -16,6 +16,12 @@ export class ToolsProjection {
     ]);
   }
 
+  @Projection('check.failed')
+  async failed({ data }: DomainEvent<'check.failed'>): Promise<void> {
+    if (data.code !== 'opted_out') return;
+    await this.db.run('update api.tools set opted_out = true where tool = $1', [data.check.target.tool]);
+  }
+
   @Projection('verdict.published')
   async published({ data, position, at }: StoredEvent<'verdict.published'>): Promise<void> {
     await this.db.run(
@@ -30,7 +36,7 @@ export class ToolsProjection {
            mark = $7, mark_reason = $8, checked_at = $9
        )
        insert into api.tools values ($1, $2, $11)
-       on conflict (tool) do update set version = $2, private = $11 where $10`,
+       on conflict (tool) do update set version = $2, private = $11, opted_out = false where $10`,
       [
         data.tool,
         data.version,

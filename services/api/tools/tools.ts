@@ -41,9 +41,11 @@ export class Tools {
   /** The normalised id of a tool that has a verdict. Another team's private tool is a 404 like any unknown one. */
   async visibleId(id: string, caller: Caller): Promise<string> {
     const { tool } = parseTarget(id);
-    const sql = `select tool from api.tools t where tool = $1 and ${visibleTo('t', '$2')}`;
-    if (await this.db.row(sql, [tool, caller.team])) return tool;
-    throw new Problem(404, `${tool} has no verdict yet. Check it first.`);
+    const sql = `select opted_out from api.tools t where tool = $1 and ${visibleTo('t', '$2')}`;
+    const known = await this.db.row<{ opted_out: boolean }>(sql, [tool, caller.team]);
+    if (!known) throw new Problem(404, `${tool} has no verdict yet. Check it first.`);
+    if (!known.opted_out) return tool;
+    throw new Problem(404, `${tool} has opted out through its robots.txt.`, { 'x-robots-tag': 'noindex' });
   }
 
   /** The current verdict, or that of one version, as it stands or as it stood at a time. Throws a 404. */

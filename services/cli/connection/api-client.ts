@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import { z } from 'zod';
 import type { Page } from '../../../contracts/http/page.js';
 import { messageOf } from '../../../infra/failure.js';
@@ -24,7 +25,7 @@ export function toolPath(tool: string, rest = ''): string {
 export class ApiClient {
   constructor(
     readonly url: string,
-    private readonly token: string | undefined,
+    readonly token: string | undefined,
     /** True when the server lives only as long as this command, so that nothing is watched afterwards. */
     readonly temporary = false,
   ) {}
@@ -51,6 +52,18 @@ export class ApiClient {
   }
 
   async send<Reply>(method: string, path: string, body?: unknown): Promise<Reply> {
+    const response = await this.request(method, path, body);
+    if (response.status === 204) return undefined as Reply;
+    return (await response.json().catch(() => {
+      throw new ApiError(response.status, `${this.url} is not answering as Stillsafe.`);
+    })) as Reply;
+  }
+
+  async download(path: string): Promise<AsyncIterable<Uint8Array>> {
+    return (await this.request('GET', path)).body as AsyncIterable<Uint8Array>;
+  }
+
+  private async request(method: string, path: string, body?: unknown): Promise<Response> {
     const response = await fetch(this.url + path, {
       method,
       headers: { 'content-type': 'application/json', ...(this.token && { authorization: `Bearer ${this.token}` }) },
@@ -58,10 +71,11 @@ export class ApiClient {
     }).catch((error: Error) => {
       throw new Error(`Could not reach Stillsafe at ${this.url}: ${messageOf(error.cause ?? error)}`);
     });
-    const reply: unknown = response.headers.get('content-type')?.includes('json') ? await response.json() : undefined;
+    if (response.ok) return response;
+    const detail = ProblemDetail.safeParse(await response.json().catch(() => undefined)).data?.detail;
+    const wait = response.status === 429 && Number(response.headers.get('retry-after'));
+    if (wait) return setTimeout(wait * 1000).then(() => this.request(method, path, body));
     if (response.status === 401) throw new ApiError(401, `${this.url} refused the token. Set STILLSAFE_TOKEN.`);
-    if (response.ok && (reply !== undefined || response.status === 204)) return reply as Reply;
-    const detail = ProblemDetail.safeParse(reply).data?.detail;
     throw new ApiError(response.status, detail ?? `${this.url} is not answering as Stillsafe (${response.status}).`);
   }
 }

@@ -1,6 +1,7 @@
 import { adminToken } from '../../../infra/config/admin-token.js';
 import { DataFolder } from '../../../infra/config/data-folder.js';
 import type { Settings } from '../../../infra/config/settings.js';
+import { signInCode } from '../../../infra/config/sign-in-code.js';
 import { ApiClient } from './api-client.js';
 
 const FILE = 'server.json';
@@ -27,4 +28,8 @@ export async function findServer(settings: Settings): Promise<ApiClient | undefi
   // A killed server leaves its address behind, and whatever has its port now must not be given the token.
   const health = await new ApiClient(url, undefined).get<Partial<Address>>('/healthz').catch(() => undefined);
   return health?.instance === instance ? new ApiClient(url, settings.STILLSAFE_TOKEN ?? token) : undefined;
+}
+
+export function signInLink(settings: Settings, url: string, token: string): string {
+  return `${settings.STILLSAFE_PUBLIC_URL ?? url}/sign-in?code=${signInCode(token)}`;
 }

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
+import { JSON_OPTION } from '../terminal/output.js';
+import type { JsonOption } from '../terminal/output.js';
 import type { CheckOptions } from './check.js';
 import type { HistoryOptions } from './history.js';
 import type { ServeOptions } from './serve.js';
-
-const JSON_OPTION = ['--json', 'print one JSON document'] as const;
 
 export function addCoreCommands(program: Command): void {
   program
@@ -34,11 +34,11 @@ export function addCoreCommands(program: Command): void {
     .command('migrate')
     .description("bring the database's schema up to date")
     .option(...JSON_OPTION)
-    .action(async (options: { json?: boolean }) => (await import('./maintenance.js')).migrate(options));
+    .action(async (options: JsonOption) => (await import('./maintenance.js')).migrate(options));
 
   program
     .command('rebuild')
     .description('replay every projection from the event log, sending nothing')
     .option(...JSON_OPTION)
-    .action(async (options: { json?: boolean }) => (await import('./maintenance.js')).rebuild(options));
+    .action(async (options: JsonOption) => (await import('./maintenance.js')).rebuild(options));
 }

@@ -3,7 +3,7 @@ import type { Verdict } from '../../../contracts/verdict.js';
 import { parseTarget } from '../../../infra/targets/parse-target.js';
 import { toolPath } from '../connection/api-client.js';
 import { withServer } from '../connection/with-server.js';
-import { print, printJson, table } from '../terminal/output.js';
+import { print, printJson, printList } from '../terminal/output.js';
 import { verdictText } from '../terminal/verdict-text.js';
 
 export interface HistoryOptions {
@@ -25,7 +25,6 @@ export async function history(text: string, { at, json }: HistoryOptions): Promi
       return json ? printJson(verdict) : print(...verdictText(verdict));
     }
     const items = await client.all<Verdict>(toolPath(target.tool, '/history'), { version });
-    if (json) printJson({ items, next_cursor: null });
-    else print(...table([['Signed', 'Version', 'Answer', 'Trust', 'Reason'], ...items.map(row)]));
+    printList(items, { json }, ['Signed', 'Version', 'Answer', 'Trust', 'Reason'], row);
   });
 }

@@ -5,12 +5,9 @@ import { openDatabase } from '../../../infra/database/open.js';
 import { Runtime } from '../../runtime.js';
 import { findServer } from '../connection/server-address.js';
 import { print, printJson, table } from '../terminal/output.js';
+import type { JsonOption } from '../terminal/output.js';
 
-interface Options {
-  readonly json?: boolean;
-}
-
-export async function migrate({ json }: Options): Promise<void> {
+export async function migrate({ json }: JsonOption): Promise<void> {
   const settings = readSettings();
   // A server that holds the embedded database migrated it as it started.
   const held = !settings.DATABASE_URL && (await findServer(settings));
@@ -33,7 +30,7 @@ async function replay(settings: Settings): Promise<Record<string, number>> {
   }
 }
 
-export async function rebuild({ json }: Options): Promise<void> {
+export async function rebuild({ json }: JsonOption): Promise<void> {
   const replayed = await replay(readSettings());
   if (json) printJson({ replayed });
   else print(...table(Object.entries(replayed).map(([service, count]) => [service, `${count} events replayed`])));

@@ -1,10 +1,11 @@
 import { ServiceName, SERVICES } from '../../../contracts/primitives.js';
+import { adminToken } from '../../../infra/config/admin-token.js';
 import { readSettings } from '../../../infra/config/settings.js';
 import { parseTarget } from '../../../infra/targets/parse-target.js';
 import { log } from '../../../infra/telemetry/log.js';
 import { startTelemetry } from '../../../infra/telemetry/tracing.js';
 import { Runtime } from '../../runtime.js';
-import { announceServer } from '../connection/server-address.js';
+import { announceServer, signInLink } from '../connection/server-address.js';
 import { print } from '../terminal/output.js';
 
 export interface ServeOptions {
@@ -39,7 +40,7 @@ export async function serve(texts: readonly string[], options: ServeOptions): Pr
   const url = await runtime.start();
   if (url) {
     await announceServer(settings, url, runtime.instance);
-    print(`Stillsafe is running at ${url}`);
+    print(`Stillsafe is running at ${url}`, `Sign in: ${signInLink(settings, url, await adminToken(settings))}`);
   } else {
     print(`Stillsafe is running ${names.join(', ')}`);
   }

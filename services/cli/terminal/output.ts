@@ -46,3 +46,20 @@ export function table(rows: readonly (readonly string[])[]): string[] {
       .trimEnd(),
   );
 }
+
+export const JSON_OPTION = ['--json', 'print one JSON document'] as const;
+
+export interface JsonOption {
+  readonly json?: boolean;
+}
+
+/** A list as a table, or with `--json` in the form that the api gives. */
+export function printList<Item>(
+  items: readonly Item[],
+  { json }: JsonOption,
+  heading: readonly string[],
+  row: (item: Item) => string[],
+): void {
+  if (json) printJson({ items, next_cursor: null });
+  else print(...(items.length > 0 ? table([heading, ...items.map(row)]) : ['None.']));
+}

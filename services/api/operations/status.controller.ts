@@ -1,0 +1,60 @@
+import { Controller, Inject } from '@nestjs/common';
+import type { OnModuleInit } from '@nestjs/common';
+import type { DomainEvent } from '../../../contracts/events/index.js';
+import { MonitorStatus } from '../../../contracts/http/operations.js';
+import { Projection } from '../../../infra/bus/handlers.js';
+import { queueDepths } from '../../../infra/bus/queue-state.js';
+import { SETTINGS } from '../../../infra/config/settings.js';
+import type { Settings } from '../../../infra/config/settings.js';
+import { VERSION } from '../../../infra/config/version.js';
+import { Database } from '../../../infra/database/database.js';
+import { observe } from '../../../infra/telemetry/metrics.js';
+import { Route } from '../http/route.js';
+
+@Controller()
+export class StatusController implements OnModuleInit {
+  constructor(
+    @Inject(SETTINGS) private readonly settings: Settings,
+    private readonly db: Database,
+  ) {}
+
+  onModuleInit(): void {
+    observe('stillsafe_source_age_seconds', 'Time since an outside source was last known to answer', async () =>
+      (await this.sources()).map(({ source, ok, reached_at, checked_at }) => ({
+        value: (Date.now() - Date.parse(reached_at ?? checked_at)) / 1000,
+        labels: { source, ok },
+      })),
+    );
+  }
+
+  @Projection('source.checked')
+  async checked({ data, at }: DomainEvent<'source.checked'>): Promise<void> {
+    await this.db.run(
+      `insert into api.sources values ($1, $2, $3, $4, $5)
+       on conflict (source) do update set ok = $2, detail = $3, reached_at = coalesce($4, sources.reached_at), checked_at = $5`,
+      [data.source, data.ok, data.detail, data.ok ? at : null, at],
+    );
+  }
+
+  @Route({
+    method: 'GET',
+    path: '/v1/status',
+    summary: "The monitor's own health",
+    access: 'read',
+    response: MonitorStatus,
+  })
+  async status(): Promise<MonitorStatus> {
+    return {
+      version: VERSION,
+      store: this.settings.DATABASE_URL ? 'postgres' : 'embedded',
+      bus: this.settings.KAFKA_BROKERS.length > 0 ? 'kafka' : 'table',
+      sources: await this.sources(),
+      queues: await queueDepths(this.db),
+    };
+  }
+
+  private sources(): Promise<MonitorStatus['sources']> {
+    const sql = 'select * from api.sources where source = any($1::text[]) order by source';
+    return this.db.rows(sql, [this.settings.STILLSAFE_SOURCES]);
+  }
+}

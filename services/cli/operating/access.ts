@@ -1,0 +1,54 @@
+import type { ApiToken, AuditEntry, IssuedToken } from '../../../contracts/access.js';
+import { adminToken } from '../../../infra/config/admin-token.js';
+import { readSettings } from '../../../infra/config/settings.js';
+import { findServer, signInLink } from '../connection/server-address.js';
+import { withServer } from '../connection/with-server.js';
+import { note, print, printJson, printList } from '../terminal/output.js';
+import type { JsonOption } from '../terminal/output.js';
+
+export interface TokenOptions extends JsonOption {
+  readonly scope: string;
+  readonly team: string;
+  readonly days?: string;
+}
+
+export async function issueToken(name: string, { scope, team, days, json }: TokenOptions): Promise<void> {
+  const request = { name, scope, team, expires_in_days: days === undefined ? undefined : Number(days) };
+  const issued = await withServer((client) => client.post<IssuedToken>('/v1/tokens', request));
+  if (json) return printJson(issued);
+  print(issued.token);
+  note(`It will not be shown again. Its id is ${issued.id}.`);
+}
+
+export async function listTokens(options: JsonOption): Promise<void> {
+  const tokens = await withServer((client) => client.all<ApiToken>('/v1/tokens'));
+  printList(tokens, options, ['Id', 'Name', 'Team', 'Scope', 'Expires'], (token) => [
+    token.id,
+    token.name,
+    token.team,
+    token.scope,
+    token.revoked_at ? 'revoked' : (token.expires_at ?? 'never'),
+  ]);
+}
+
+export async function revokeToken(id: string): Promise<void> {
+  await withServer((client) => client.send('DELETE', `/v1/tokens/${encodeURIComponent(id)}`));
+  print('Revoked.');
+}
+
+export async function trail(options: JsonOption): Promise<void> {
+  const entries = await withServer((client) => client.all<AuditEntry>('/v1/audit'));
+  printList(entries, options, ['When', 'Who', 'What', 'On'], ({ at, actor, action, subject }) => [
+    at,
+    actor,
+    action,
+    subject,
+  ]);
+}
+
+export async function signIn(): Promise<void> {
+  const settings = readSettings();
+  const server = await findServer(settings);
+  if (!server) throw new Error('No server is running. Start one with `stillsafe serve`.');
+  print(signInLink(settings, server.url, server.token ?? (await adminToken(settings))));
+}
