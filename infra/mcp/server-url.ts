@@ -2,7 +2,7 @@
 const REDACTED = 'REDACTED';
 
 const SECRET_NAME =
-  /(key|token|secret|passw(or)?d|pwd|credentials?|signature|bearer|jwt|authorization)$|(^|[^a-z])(auth|sig|pass|pat)$/i;
+  /(key|token|secret|passw(or)?d|pwd|credentials?|signature|bearer|jwt|authorization)$|(^|[^a-z])(auth|sig|pass|pat|code|config)$/i;
 const PREFIXED_KEY = /^(sk|pk|rk|fc|tvly|gh[pousr]|github_pat|xox[a-z]|hf|glpat)[-_](?=.*\d)[\w-]{16,}$/;
 
 /** A long unbroken run of mixed letters and digits, which a name made of words never has. */

@@ -5,6 +5,7 @@ import { Looks } from './looks.js';
 import { Poller } from './poller.js';
 import { Rechecker } from './rechecker.js';
 import { ReleaseWatch } from './release-watch.js';
+import { RemoteWatcherModule } from './remote/remote-watcher.module.js';
 import { Sightings } from './sightings.js';
 import { Targets } from './targets.js';
 import { TargetsProjection } from './targets.projection.js';
@@ -12,6 +13,7 @@ import { TreeWatch } from './tree-watch.js';
 import { WatcherController } from './watcher.controller.js';
 
 @Module({
+  imports: [RemoteWatcherModule],
   controllers: [TargetsProjection, WatcherController],
   providers: [FeedFollower, Looks, Poller, Rechecker, ReleaseWatch, Sightings, SourceHealth, Targets, TreeWatch],
 })

@@ -40,7 +40,10 @@ function packagePart({ registryType, identifier, version }: NonNullable<Server['
   if (!prefix) return unchecked(label, 'Stillsafe does not read this kind of package.');
   if (prefix !== 'docker') return parsed(`${prefix}:${identifier}${version ? `@${version}` : ''}`, label);
   const tagged = /[:@][^/]*$/.test(identifier);
-  return parsed(`docker:${identifier}${version && !tagged ? `:${version}` : ''}`, label);
+  return parsed(
+    `docker:${identifier.replace(':sha256:', '@sha256:')}${version && !tagged ? `:${version}` : ''}`,
+    label,
+  );
 }
 
 function remotePart({ type, url }: NonNullable<Server['remotes']>[number], index: number): ListedPart {

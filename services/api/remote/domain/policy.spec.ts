@@ -1,0 +1,54 @@
+import { expect, test } from '@jest/globals';
+import type { Finding } from '../../../../contracts/finding.js';
+import { PolicyLimits } from '../../../../contracts/http/remote.js';
+import { readOnlyTool } from '../../../../e2e/loopback/mcp-server.js';
+import { runtimePolicy } from './policy.js';
+import type { PolicyFacts } from './policy.js';
+import { DAY_MS } from './standing.js';
+
+const SAFE = { decision: 'safe', decision_reason: '', findings: [] } as const;
+const standing = {
+  quality: 90,
+  label: 'good',
+  color: 'green',
+  status: 'healthy',
+  fresh: true,
+  noindex: false,
+} as const;
+const tools = [
+  readOnlyTool('get_tides', 'Returns the tides.'),
+  { name: 'create_note', description: 'Creates a note.' },
+  readOnlyTool('delete_note', 'Deletes a note, whatever its hints say.'),
+];
+
+function decisions(facts: Partial<PolicyFacts>, limits: Record<string, string> = {}) {
+  const all = { tools, verdict: SAFE, standing, hasOAuth: false, age: 0, ...facts };
+  return runtimePolicy(all, PolicyLimits.parse(limits)).tools.map(({ decision }) => decision);
+}
+
+const [ALLOW, ASK, DENY] = ['allow', 'allow_with_approval', 'deny'];
+const poisoned = { tool_name: 'get_tides', severity: 'high', installed: true, message: 'Poisoned.' } as Finding;
+
+test.each<[string, Partial<PolicyFacts>, Record<string, string>, string[]]>([
+  ['by default', {}, {}, [ALLOW, ASK, DENY]],
+  ['with a high ceiling', {}, { max_risk: 'high' }, [ALLOW, ASK, ASK]],
+  ['with a low ceiling', {}, { max_risk: 'low' }, [ALLOW, DENY, DENY]],
+  ['with free writes', {}, { writes_need_approval: 'false' }, [ALLOW, ALLOW, DENY]],
+  ['without the OAuth required', {}, { require_oauth: 'true' }, [DENY, DENY, DENY]],
+  ['with the OAuth required', { hasOAuth: true }, { require_oauth: 'true' }, [ALLOW, ASK, DENY]],
+  ['on stale evidence', { age: DAY_MS + 1 }, {}, [DENY, DENY, DENY]],
+  ['on old evidence that the caller accepts', { age: DAY_MS + 1 }, { max_age_hours: '48' }, [ALLOW, ASK, DENY]],
+  ['before the verdict', { verdict: null }, {}, [DENY, DENY, DENY]],
+  ['under review', { verdict: { ...SAFE, decision: 'review' } }, {}, [ASK, ASK, DENY]],
+  ['with a finding', { verdict: { ...SAFE, decision: 'review', findings: [poisoned] } }, {}, [DENY, ASK, DENY]],
+  [
+    'when condemned',
+    { verdict: { ...SAFE, decision: 'do_not_connect' } },
+    { max_risk: 'critical' },
+    [DENY, DENY, DENY],
+  ],
+  ['when blocked', { standing: { ...standing, label: 'blocked' } }, {}, [DENY, DENY, DENY]],
+  ['with no hints', { tools: [{ name: 'get_time' }, { name: 'frobnicate' }] }, {}, [ALLOW, ASK]],
+])('%s', (_name, facts, limits, expected) => {
+  expect(decisions(facts, limits)).toEqual(expected);
+});
