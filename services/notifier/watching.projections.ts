@@ -17,8 +17,11 @@ export class WatchingProjections {
   }
 
   @Projection('watch.added')
-  watchAdded({ id, position, cause, data: { watchlist, target } }: StoredEvent<'watch.added'>): Promise<void> {
-    return this.db.run('insert into notifier.watches values ($1, $2, $3, $4, $5, $6, $7)', [
+  async watchAdded({ id, source, position, cause, data }: StoredEvent<'watch.added'>): Promise<void> {
+    // Other services watch tools for their own ends, on no team's watchlist.
+    if (source !== 'api') return;
+    const { watchlist, target } = data;
+    await this.db.run('insert into notifier.watches values ($1, $2, $3, $4, $5, $6, $7)', [
       id,
       watchlist,
       target.tool,

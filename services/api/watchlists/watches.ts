@@ -39,14 +39,12 @@ export class Watches {
        where watchlist = $1 and (tool, pin) > ($2, $3) order by tool, pin limit $4`,
       [watchlist, tool, pin, limit + 1],
     );
-    const items = rows
-      .slice(0, limit)
-      .map(({ target, origins }) => ({
-        target: formatTarget(target),
-        tool: target.tool,
-        pin: target.version,
-        origins,
-      }));
+    const items = rows.slice(0, limit).map(({ target, origins }) => ({
+      target: formatTarget(target),
+      tool: target.tool,
+      pin: target.version,
+      origins,
+    }));
     const last = rows.length > limit ? items.at(-1) : undefined;
     return { items, next_cursor: last ? Buffer.from(`${last.tool}\n${last.pin ?? ''}`).toString('base64url') : null };
   }

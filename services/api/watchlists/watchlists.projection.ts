@@ -22,8 +22,11 @@ export class WatchlistsProjection {
   }
 
   @Projection('watch.added', 'watch.attributed')
-  watched({ data: { watchlist, target, origins } }: DomainEvent<'watch.added' | 'watch.attributed'>): Promise<void> {
-    return this.db.run(
+  async watched({ source, data }: DomainEvent<'watch.added' | 'watch.attributed'>): Promise<void> {
+    // Other services watch tools for their own ends, on no team's watchlist.
+    if (source !== 'api') return;
+    const { watchlist, target, origins } = data;
+    await this.db.run(
       `insert into api.watches values ($1, $2, $3, $4, $5)
        on conflict (watchlist, tool, pin) do update set origins = $5`,
       [watchlist, target.tool, target.version ?? '', JSON.stringify(target), origins ?? [BY_HAND]],

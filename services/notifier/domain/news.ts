@@ -119,8 +119,10 @@ export function newsOfFailure(failure: Failed, { standing, pin }: Watcher, outag
     const first: Note = { type: 'watch.started', severity: 'low', tool };
     return { standing: { known: null, failures: 1, degraded: false }, notes: [first] };
   }
+  if (failure.code === 'opted_out') return { standing, notes: [] };
   const failures = standing.failures + 1;
-  const mayPass = PASSING_FAILURES.includes(failure.code) || !standing.known;
+  // A live server can fail in any way for a moment. A watch with no verdict yet had its failure in its summary.
+  const mayPass = PASSING_FAILURES.includes(failure.code) || failure.tool.startsWith('mcp:') || !standing.known;
   const tell = !standing.degraded && (!mayPass || (failures >= FAILURES_IN_A_ROW && !outage));
   return {
     standing: { ...standing, failures, degraded: standing.degraded || tell },
