@@ -31,6 +31,12 @@ export function addCoreCommands(program: Command): void {
     .action(async (target: string, options: HistoryOptions) => (await import('./history.js')).history(target, options));
 
   program
+    .command('doctor')
+    .description('say what works on this machine, and how to mend the rest')
+    .option(...JSON_OPTION)
+    .action(async (options: JsonOption) => (await import('./doctor.js')).doctor(options));
+
+  program
     .command('migrate')
     .description("bring the database's schema up to date")
     .option(...JSON_OPTION)

@@ -7,6 +7,7 @@ import { startTelemetry } from '../../../infra/telemetry/tracing.js';
 import { Runtime } from '../../runtime.js';
 import { announceServer, signInLink } from '../connection/server-address.js';
 import { print } from '../terminal/output.js';
+import { watchTargets } from '../watching/watchlist-client.js';
 
 export interface ServeOptions {
   readonly services?: string;
@@ -39,7 +40,8 @@ export async function serve(texts: readonly string[], options: ServeOptions): Pr
   const stopped = stopSignal();
   const url = await runtime.start();
   if (url) {
-    await announceServer(settings, url, runtime.instance);
+    const client = await announceServer(settings, url, runtime.instance);
+    if (targets.length > 0) await watchTargets(client, targets);
     print(`Stillsafe is running at ${url}`, `Sign in: ${signInLink(settings, url, await adminToken(settings))}`);
   } else {
     print(`Stillsafe is running ${names.join(', ')}`);
