@@ -80,7 +80,7 @@ export const verdictEvents = {
     mark_reason: z.string(),
   }),
   /** About the tool's current version only. A grant replaces any earlier grant for the tool. */
-  'certification.granted': v1(certification),
+  'certification.granted': v1({ ...certification, release: Digest }),
   'certification.revoked': v1(certification),
   /** An operator takes this version's present state as the baseline. */
   'drift.accepted': v1({ tool: z.string(), version: z.string(), release: Digest.optional(), actor: z.string() }),

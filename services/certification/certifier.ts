@@ -51,6 +51,7 @@ export class Certifier {
     } satisfies CertificationChange);
     const feed = { tool, private: published.private, statement };
     await this.log.append({ kind: 'certification', digest: digestOf(statement), feed });
-    await this.events.append(`certification.${change}`, tool, { ...listed, private: published.private }, options);
+    const event = { ...listed, private: published.private, release: published.release };
+    await this.events.append(`certification.${change}`, tool, event, options);
   }
 }

@@ -9,13 +9,13 @@ import type { Digest } from '../../contracts/primitives.js';
 import { CURRENT_RULESET } from '../../contracts/ruleset.js';
 import type { Assessment } from '../../contracts/verdict.js';
 import { EventStore } from '../../infra/events/event-store.js';
-import { digestOf } from '../../infra/signing/digest.js';
+import { canonicalJson, digestOf } from '../../infra/signing/digest.js';
 import { Signer } from '../../infra/signing/signer.js';
 import { EvidenceStore } from '../../infra/stores/evidence-store.js';
 import { evidenceDocument } from '../../infra/transparency/evidence-document.js';
 import { audienceOf } from './domain/audience.js';
 import { sameEvidence } from './domain/evidence-index.js';
-import { versionIn } from './domain/history.js';
+import { isBefore, versionIn } from './domain/history.js';
 import type { Issue, Standing, ToolHistory } from './domain/history.js';
 import { asBaseline, lastingOf } from './domain/lasting.js';
 import { assessWith } from './rules/rulesets.js';
@@ -50,12 +50,14 @@ export class Issuer {
     const signed = standing ?? (await this.sign(assessment, index, digestOf(document), history.head));
 
     const { tool, version, release } = index;
+    // A check that is replayed to verify its provenance again has not been to the registry.
+    const lookedAgain = check && last && isBefore(last.requested_at, check.requested_at);
     const issue: Issue = {
       version,
       verdict: signed.summary,
       evidence: signed.evidence,
       changed: !standing,
-      checked_at: check || !last ? new Date().toISOString() : last.checked_at,
+      checked_at: last && !lookedAgain ? last.checked_at : new Date().toISOString(),
       lineage: {
         check: check ? { pin: check.target.version, requested_at: check.requested_at, passing: !!check.passing } : null,
         ruleset: assessment.ruleset,
@@ -76,9 +78,12 @@ export class Issuer {
     previous: Digest | null,
   ): Promise<Signed> {
     const payload = { ...assessment, evidence_digest, previous, issued_at: new Date().toISOString() };
+    const [attestation, parts] = [await this.signer.sign(STATEMENTS.verdict, payload), canonicalJson(index)];
+    await this.store.putText(attestation);
+    await this.store.putText(parts);
     const summary: VerdictSummary = {
       version: assessment.version,
-      attestation: await this.store.putText(await this.signer.sign(STATEMENTS.verdict, payload)),
+      attestation: digestOf(attestation),
       decision: assessment.decision,
       reason: assessment.decision_reason,
       final: assessment.decision_final,
@@ -86,6 +91,6 @@ export class Issuer {
       eligible: assessment.certified.eligible,
       mark_withheld: assessment.certified.mark_withheld,
     };
-    return { summary, evidence: await this.store.put(index) };
+    return { summary, evidence: digestOf(parts) };
   }
 }

@@ -2,7 +2,7 @@ import { RULESET_1 as NUMBERS } from '../../../../contracts/ruleset.js';
 import { AWAITING_SANDBOX } from '../../../../contracts/verdict.js';
 import type { Decision, SignedVerdict } from '../../../../contracts/verdict.js';
 import { gapsIn } from './coverage.js';
-import { counted, counts, isSevere, oneLine } from './facts.js';
+import { counted, counts, installSteps, isSevere, oneLine } from './facts.js';
 import type { ScoredFacts } from './facts.js';
 
 interface Criterion {
@@ -27,9 +27,9 @@ function provenanceFault({ evidence: { release } }: ScoredFacts): string | undef
   return `its provenance names ${repository}, but it declares ${declared ?? 'no source'}`;
 }
 
-function sourceFault({ evidence: { release, scan } }: ScoredFacts): string | undefined {
-  const match = release.provenance.source_match;
-  const [step] = scan.install_steps;
+function sourceFault({ evidence }: ScoredFacts): string | undefined {
+  const match = evidence.release.provenance.source_match;
+  const [step] = installSteps(evidence);
   if (step) return `${step.name} runs at install`;
   if (match?.status === 'matches') return undefined;
   if (match?.status === 'differs') {

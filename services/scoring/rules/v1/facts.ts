@@ -1,5 +1,6 @@
-import type { Evidence } from '../../../../contracts/bundle.js';
+import type { Evidence, ToolState } from '../../../../contracts/bundle.js';
 import type { AdvisoryMatch } from '../../../../contracts/evidence/advisories.js';
+import type { InstallStep } from '../../../../contracts/evidence/release.js';
 import type { Finding } from '../../../../contracts/finding.js';
 import type { Coverage } from '../../../../contracts/verdict.js';
 
@@ -27,6 +28,14 @@ export function isSevere({ severity }: Finding): boolean {
 export function maliciousMatch({ advisories }: Evidence, as: 'listed' | 'suspected'): AdvisoryMatch | undefined {
   const matches = advisories.matches.filter(({ malicious }) => malicious === as);
   return matches.find(({ path }) => path.length === 0) ?? matches[0];
+}
+
+/** What it runs at install, by its own files or by the registry's manifest, which installers also obey. */
+export function installSteps({ release, scan }: ToolState): InstallStep[] {
+  const steps = [...scan.install_steps, ...(release.install_steps ?? [])];
+  return steps.filter((step, i) =>
+    steps.slice(0, i).every(({ name, command }) => name !== step.name || (step.command ?? command) !== command),
+  );
 }
 
 export function counted(count: number, noun: string): string {

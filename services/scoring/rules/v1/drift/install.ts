@@ -1,4 +1,5 @@
 import type { InstallStep } from '../../../../../contracts/evidence/release.js';
+import { installSteps } from '../facts.js';
 import type { Change, Comparison } from './change.js';
 
 export function describeStep({ kind, name, command }: InstallStep): string {
@@ -16,13 +17,14 @@ export function newSteps(before: readonly InstallStep[], after: readonly Install
 }
 
 export function installChanges({ before, after }: Comparison): Change[] {
-  return newSteps(before.scan.install_steps, after.scan.install_steps).map((step) => ({
+  const known = installSteps(before);
+  return newSteps(known, installSteps(after)).map((step) => ({
     rule: 'new_install_step',
     severity: 'high',
     message: `Something new runs at ${step.kind === 'pth' ? 'interpreter start' : 'install'}, ${describeStep(step)}`,
     remedy: 'Read what it runs before you install this version, and stay on the baseline until then.',
     file: step.kind === 'hook' ? null : step.name,
-    before: before.scan.install_steps.find(({ name }) => name === step.name)?.command ?? null,
+    before: known.find(({ name }) => name === step.name)?.command ?? null,
     after: describeStep(step),
   }));
 }
