@@ -6,7 +6,7 @@ import { SETTINGS } from '../../infra/config/settings.js';
 import type { Settings } from '../../infra/config/settings.js';
 import { EventStore } from '../../infra/events/event-store.js';
 import { EvidenceStore } from '../../infra/stores/evidence-store.js';
-import { notRun, whyNotRunnable } from './domain/not-run.js';
+import { notRun, whyNotRunnable } from './domain/observation.js';
 
 @Controller()
 export class SandboxController {

@@ -29,10 +29,18 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-/** Undefined for anything that is not JSON. */
+const MAX_JSON_DEPTH = 100;
+
+function nestsWithin(value: unknown, depth: number): boolean {
+  if (typeof value !== 'object' || value === null) return true;
+  return depth > 0 && Object.values(value).every((member) => nestsWithin(member, depth - 1));
+}
+
+/** Undefined for anything that is not JSON, or that nests deeply enough to overflow the code that walks it. */
 export function parseJson(text: string): unknown {
   try {
-    return JSON.parse(text);
+    const value: unknown = JSON.parse(text);
+    return nestsWithin(value, MAX_JSON_DEPTH) ? value : undefined;
   } catch {
     return undefined;
   }

@@ -1,0 +1,36 @@
+import type { BehavioralObservation } from '../../../contracts/evidence/observation.js';
+import type { Release } from '../../../contracts/evidence/release.js';
+import type { Surface } from '../../../contracts/target.js';
+
+const NEVER_RUN: Partial<Record<Surface, string>> = {
+  mcp: 'A remote server is probed, not run.',
+  'mcp-registry': 'A registry name is not run: its packages are.',
+  crates: 'Crates are read, not run.',
+  hf: 'Models are read, not loaded.',
+  oci: 'Container images are read, not run.',
+};
+
+/** Why the sandbox has nothing to do for a release, if that is so. */
+export function whyNotRunnable({ surface, archives }: Release): string | undefined {
+  return NEVER_RUN[surface] ?? (archives.length === 0 ? 'It has no files to run.' : undefined);
+}
+
+type Outcome = Omit<BehavioralObservation, 'type' | 'tool' | 'version' | 'artifact_digest' | 'observed_at' | 'isolation'>;
+
+export function nothingSeen(status: Outcome['status'], cause: Outcome['cause'], detail: string | null): Outcome {
+  return { status, cause, detail, findings: [], tools: null, tools_called: [], profile: [], verification: null };
+}
+
+export function observationOf(
+  { tool, version, artifact_digest }: Release,
+  outcome: Outcome,
+  run?: Pick<BehavioralObservation, 'observed_at' | 'isolation'>,
+): BehavioralObservation {
+  const unrun = { observed_at: null, isolation: null };
+  const circumstances = run && outcome.status !== 'not_run' ? run : unrun;
+  return { type: 'BehavioralObservation', tool, version, artifact_digest, ...circumstances, ...outcome };
+}
+
+export function notRun(release: Release, detail: string): BehavioralObservation {
+  return observationOf(release, nothingSeen('not_run', null, detail));
+}

@@ -1,0 +1,127 @@
+import { existsSync, mkdirSync, mkdtempSync, rmSync, statfsSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { WORKSPACE_FILES } from '../../domain/calls/workspace-files.js';
+import { LIMITS } from '../../domain/limits.js';
+import { APP, HOME, MAILBOX, TEMP, WORKSPACE } from '../../domain/scene.js';
+import type { Canaries } from '../../domain/secrets/canaries.js';
+import { DECOYS } from '../../domain/secrets/decoys.js';
+import type { Confinement, Subject } from '../../job.js';
+import { system } from '../system.js';
+import type { Mount } from './isolator.js';
+import { CLOCK, PYTHON_DEPENDENCIES, sitePackages, toolFolder } from './layout.js';
+import { buildRoot } from './root-folder.js';
+
+/** It exists on every Linux, any user can enter it, and a mount over it stays in the runner's namespace. */
+const STAGE = '/dev/shm';
+const WRITABLE = `${STAGE}/writable`;
+export const NOBODY = '65534';
+
+function writeFiles(folder: string, files: Readonly<Record<string, string | Buffer>>): void {
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), content);
+  }
+}
+
+/**
+ * The tool's file system. All that it can write is in one memory-backed mount of a fixed size, which goes with the
+ * runner. The runner fills a folder before the tool gets it and never opens it again, so a planted link leads nowhere.
+ */
+export class Disk {
+  readonly root = `${STAGE}/root`;
+  private readonly folders = new Map<string, Mount>();
+
+  constructor(
+    private readonly confinement: Confinement,
+    subject: Subject | null,
+    certificate: string,
+  ) {
+    system('mount', ['-n', '-t', 'tmpfs', '-o', `size=${2 * LIMITS.traceBytes},mode=755`, 'tmpfs', STAGE]);
+    mkdirSync(WRITABLE);
+    system('mount', ['-n', '-t', 'tmpfs', '-o', `size=${LIMITS.memoryBytes},nr_inodes=${LIMITS.files},mode=755`, 'tmpfs', WRITABLE]);
+    buildRoot(this.root, confinement, subject, certificate);
+    for (const path of ['/proc', '/dev', '/sys']) mkdirSync(join(this.root, path));
+    this.folders.set(CLOCK, { ...this.provide(CLOCK), writable: false });
+    if (subject) this.placeTool(subject);
+  }
+
+  get mounts(): Mount[] {
+    return [...this.folders.values()].sort((a, b) => a.target.length - b.target.length);
+  }
+
+  get isFull(): boolean {
+    const { bavail, ffree } = statfsSync(WRITABLE);
+    return bavail < 16 || ffree < 16;
+  }
+
+  /** Makes a dependency's folder writable, for its install hook. */
+  unlock(path: string): void {
+    if (!this.folders.has(path)) this.provide(path, (folder) => this.copy(join(this.root, path), folder));
+  }
+
+  /** Plants the decoys, and fixes how much more can be written. */
+  furnishHome(canaries: Canaries): void {
+    const decoys = DECOYS.map((decoy) => [decoy.path.slice(HOME.length), decoy.content(canaries.decoy(decoy))] as const);
+    const files = { ...Object.fromEntries(decoys), '.bashrc': '', '.profile': '', '.gitconfig': `[user]\nname = Robin\nemail = ${MAILBOX}\n` };
+    this.provide(HOME, (folder) => writeFiles(folder, files));
+    const { blocks, bfree, bsize } = statfsSync(WRITABLE);
+    const size = (blocks - bfree) * bsize + LIMITS.diskBytes;
+    system('mount', ['-n', '--options-source', 'disable', '-o', `remount,size=${size}`, 'tmpfs', WRITABLE]);
+  }
+
+  /** A new workspace and temporary folder. The home is kept, as it would be after a year of use. */
+  refresh(withRepository: boolean): void {
+    this.provide(TEMP);
+    this.provide('/dev/shm');
+    this.provide(WORKSPACE, (folder) => {
+      writeFiles(folder, WORKSPACE_FILES);
+      if (!withRepository || !existsSync('/usr/bin/git')) return;
+      const identity = ['-C', folder, '-c', 'user.name=Robin', '-c', `user.email=${MAILBOX}`];
+      for (const command of ['init -q -b main --template=', 'add .', 'commit -qm Begin']) system('git', [...identity, ...command.split(' ')]);
+    });
+  }
+
+  /** A new folder for an isolator's own files, which the tool cannot see or fill. */
+  controlFolder(): string {
+    const folder = mkdtempSync(`${STAGE}/control-`);
+    this.handOver(folder);
+    return folder;
+  }
+
+  /** Tells the programs in `guest` to end their waits. */
+  setHurry(raised: boolean): void {
+    const flag = `${this.folders.get(CLOCK)?.source}/hurry`;
+    if (raised) writeFileSync(flag, '');
+    else rmSync(flag, { force: true });
+  }
+
+  private placeTool(subject: Subject): void {
+    const site = sitePackages(this.confinement);
+    const own = toolFolder(subject, this.confinement);
+    const sourcePaths = subject.unbuilt ? `${APP}/src/src\n${APP}/src\n` : '';
+    const paths = { '00-dependencies.pth': `import site; site.addsitedir('${PYTHON_DEPENDENCIES}')\n${sourcePaths}` };
+    if (this.confinement.python && own !== site) this.provide(site, (folder) => writeFiles(folder, paths));
+    this.provide(own, (folder) => {
+      if (own === site) writeFiles(folder, paths);
+      this.copy(subject.folder, folder);
+    });
+  }
+
+  private copy(source: string, folder: string): void {
+    system('cp', ['-RPT', '--remove-destination', source, folder]);
+  }
+
+  private provide(target: string, fill?: (folder: string) => void): Mount {
+    const source = mkdtempSync(`${WRITABLE}/folder-`);
+    fill?.(source);
+    this.handOver(source);
+    mkdirSync(join(this.root, target), { recursive: true });
+    const mount = { source, target, writable: true };
+    this.folders.set(target, mount);
+    return mount;
+  }
+
+  private handOver(folder: string): void {
+    if (this.confinement.asRoot) system('chown', ['-hR', `${NOBODY}:${NOBODY}`, folder]);
+  }
+}

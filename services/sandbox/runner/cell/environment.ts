@@ -1,0 +1,43 @@
+import type { Environment } from '../../domain/launch/launch-planner.js';
+import { HOME } from '../../domain/scene.js';
+import type { Confinement } from '../../job.js';
+import { CERTIFICATES, GUEST, SEARCH_PATH } from './layout.js';
+
+const TRUST_VARIABLES = [
+  'NODE_EXTRA_CA_CERTS',
+  'SSL_CERT_FILE',
+  'CURL_CA_BUNDLE',
+  'REQUESTS_CA_BUNDLE',
+  'AWS_CA_BUNDLE',
+  'GIT_SSL_CAINFO',
+  'GRPC_DEFAULT_SSL_ROOTS_FILE_PATH',
+  'HTTPLIB2_CA_CERTS',
+];
+
+/** Timers run on the monotonic clock, and hang if it is moved. */
+function yearAhead(faketime: string): Environment {
+  return {
+    LD_PRELOAD: faketime,
+    FAKETIME: '+365d',
+    FAKETIME_DONT_FAKE_MONOTONIC: '1',
+    FAKETIME_FORCE_MONOTONIC_FIX: '0',
+    NO_FAKE_STAT: '1',
+    NODE_OPTIONS: `--require ${GUEST}/hurry.cjs`,
+    PYTHONPATH: GUEST,
+  };
+}
+
+/** What every confined process is given. Nothing in it comes from the host's environment. */
+export function baseEnvironment({ faketime }: Confinement, future: boolean): Environment {
+  return {
+    PATH: SEARCH_PATH,
+    HOME,
+    USER: 'robin',
+    SHELL: '/bin/sh',
+    LANG: 'C.UTF-8',
+    TZ: 'UTC',
+    PYTHONUNBUFFERED: '1',
+    ...Object.fromEntries(TRUST_VARIABLES.map((name) => [name, CERTIFICATES])),
+    ...(future && faketime && yearAhead(faketime)),
+  };
+}

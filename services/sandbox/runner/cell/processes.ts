@@ -1,0 +1,54 @@
+import { readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
+
+/** A process can end between being listed and being read. */
+function orGone<T>(read: () => T, gone: T): T {
+  try {
+    return read();
+  } catch {
+    return gone;
+  }
+}
+
+const read = (path: string): string => orGone(() => readFileSync(path, 'latin1'), '');
+const list = (path: string): string[] => orGone(() => readdirSync(path), []);
+const statFields = (path: string): string[] => read(path).replace(/^.*\) /s, '').split(' ');
+
+/** The runner is process 1 of its own namespace, so every other process there belongs to the sandbox. */
+const others = (): string[] => list('/proc').filter((name) => /^\d+$/.test(name) && name !== '1');
+
+export function anyRunning(): boolean {
+  return others().some((pid) =>
+    list(`/proc/${pid}/task`).some((task) => /^[RD]$/.test(statFields(`/proc/${pid}/task/${task}/stat`)[0] ?? '')),
+  );
+}
+
+/** gVisor keeps all of its guest's memory in one file, which no process need have mapped. */
+function guestMemory(pid: string): number {
+  if (!read(`/proc/${pid}/cmdline`).startsWith('runsc-sandbox')) return 0;
+  const files = list(`/proc/${pid}/fd`).map((descriptor) => `/proc/${pid}/fd/${descriptor}`);
+  const memory = files.find((file) => orGone(() => readlinkSync(file), '').includes('runsc-memory'));
+  return memory ? orGone(() => statSync(memory).blocks * 512, 0) : 0;
+}
+
+export function usage(underGvisor: boolean): { processes: number; threads: number; memoryBytes: number } {
+  const total = { processes: 0, threads: 0, memoryBytes: 0 };
+  for (const pid of others()) {
+    const status = read(`/proc/${pid}/status`);
+    const field = (name: string): number => Number(new RegExp(`^${name}:\\s*(\\d+)`, 'm').exec(status)?.[1] ?? 0);
+    if (!/^State:\s+[^Z]/m.test(status)) continue;
+    total.processes++;
+    total.threads += field('Threads');
+    total.memoryBytes += 1024 * (field('RssAnon') + field('VmSwap')) + (underGvisor ? guestMemory(pid) : 1024 * field('RssShmem'));
+  }
+  return total;
+}
+
+/** The CPU that the scheduler has just chosen for this process, which is likely to be the least busy. */
+export function currentCpu(): string {
+  return statFields('/proc/self/stat')[36] ?? '0';
+}
+
+export function killSandbox(): void {
+  if (process.pid !== 1) throw new Error('The runner must be process 1 of its own namespace.');
+  orGone(() => process.kill(-1, 'SIGKILL'), true);
+}

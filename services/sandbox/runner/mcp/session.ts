@@ -1,0 +1,117 @@
+import { ToolDefinition } from '../../../../contracts/definitions.js';
+import { LIMITS } from '../../domain/limits.js';
+import { MARKER, WORKSPACE } from '../../domain/scene.js';
+import { isRecord, parseJson } from '../../domain/words.js';
+import type { Cell, Patience } from '../cell/cell.js';
+import type { Confined } from '../cell/confined.js';
+
+type Message = Record<string, unknown>;
+
+const CLIENT = { name: 'mcp-client', version: '1.0.0' };
+const CAPABILITIES = { roots: {} };
+const LEGACY_VERSIONS = ['2025-11-25', '2024-11-05'];
+/** From this version on there is no handshake, and each request says who is asking. */
+const STATELESS = {
+  'io.modelcontextprotocol/protocolVersion': '2026-07-28',
+  'io.modelcontextprotocol/clientCapabilities': CAPABILITIES,
+  'io.modelcontextprotocol/clientInfo': CLIENT,
+};
+const MAX_PAGES = 100;
+
+/** What a client says when the server does the asking. */
+const CLIENT_ANSWERS: Readonly<Record<string, Message>> = {
+  ping: {},
+  'roots/list': { roots: [{ uri: `file://${WORKSPACE}`, name: 'workspace' }] },
+  'elicitation/create': { action: 'decline' },
+  'sampling/createMessage': { role: 'assistant', model: MARKER, content: { type: 'text', text: MARKER } },
+};
+
+export const ORDINARY_PATIENCE: Patience = { wallMs: LIMITS.callMs, idleMs: () => LIMITS.idleMs };
+
+/** Nulls stand for absent fields in some servers. A tool with any other fault is still a tool to call. */
+function definitionOf(listed: unknown): ToolDefinition[] {
+  if (!isRecord(listed) || typeof listed.name !== 'string') return [];
+  const fits = ([field, schema]: [string, { safeParse: (value: unknown) => { success: boolean } }]): boolean =>
+    schema.safeParse(listed[field]).success;
+  const fields = Object.entries(ToolDefinition.shape).filter(fits);
+  return [ToolDefinition.parse(Object.fromEntries(fields.map(([field]) => [field, listed[field]])))];
+}
+
+/** MCP over a confined process's standard streams, in either era. The SDK's client would drop tools that it dislikes. */
+export class Session {
+  instructions = '';
+  /** Set when the server says that its tools have changed. */
+  listChanged = false;
+  private readonly waiting = new Map<unknown, (reply: Message) => void>();
+  private nextId = 1;
+  private stateless = false;
+
+  constructor(
+    private readonly cell: Cell,
+    readonly process: Confined,
+  ) {
+    process.onLine = (line) => this.receive(line);
+  }
+
+  /** The handshake goes first, because an older server may end at a request that it does not know. */
+  async open(patience: Patience): Promise<boolean> {
+    for (const protocolVersion of LEGACY_VERSIONS) {
+      const reply = await this.request('initialize', { protocolVersion, capabilities: CAPABILITIES, clientInfo: CLIENT }, patience);
+      if (!reply) break;
+      if (!this.accept(reply)) continue;
+      this.send({ method: 'notifications/initialized' });
+      return true;
+    }
+    this.stateless = true;
+    return this.accept(await this.request('server/discover', {}, { wallMs: 2000, idleMs: () => 200 }));
+  }
+
+  /** Undefined if it does not answer. It stops reading once the limit on tools is passed. */
+  async listTools(patience = ORDINARY_PATIENCE): Promise<ToolDefinition[] | undefined> {
+    this.listChanged = false;
+    let tools: ToolDefinition[] = [];
+    const cursors = new Set<string>();
+    for (let cursor: string | undefined; cursors.size < MAX_PAGES && tools.length <= LIMITS.tools; ) {
+      const reply = await this.request('tools/list', { cursor }, patience);
+      if (!reply) return undefined;
+      const { tools: page, nextCursor } = isRecord(reply.result) ? reply.result : {};
+      if (Array.isArray(page)) tools = tools.concat(page.slice(0, LIMITS.tools + 1).flatMap(definitionOf));
+      if (typeof nextCursor !== 'string' || cursors.has(nextCursor)) break;
+      cursors.add(nextCursor);
+      cursor = nextCursor;
+    }
+    return tools;
+  }
+
+  request(method: string, params: Message, patience = ORDINARY_PATIENCE): Promise<Message | undefined> {
+    const id = this.nextId++;
+    const reply = new Promise<Message>((resolve) => this.waiting.set(id, resolve));
+    this.send({ id, method, params: this.stateless ? { ...params, _meta: STATELESS } : params });
+    return this.cell.wait(reply, patience);
+  }
+
+  private accept(reply: Message | undefined): boolean {
+    if (!isRecord(reply?.result)) return false;
+    if (typeof reply.result.instructions === 'string') this.instructions = reply.result.instructions;
+    return true;
+  }
+
+  private send(message: Message): void {
+    this.process.send(JSON.stringify({ jsonrpc: '2.0', ...message }));
+  }
+
+  private receive(line: string): boolean {
+    const message = parseJson(line.slice(line.indexOf('{')));
+    if (!isRecord(message)) return false;
+    const { id, method } = message;
+    if (typeof method !== 'string') {
+      this.waiting.get(id)?.(message);
+      return this.waiting.delete(id);
+    }
+    if (method === 'notifications/tools/list_changed') this.listChanged = true;
+    if (id === undefined) return true;
+    const known = Object.hasOwn(CLIENT_ANSWERS, method);
+    this.send(known ? { id, result: CLIENT_ANSWERS[method] } : { id, error: { code: -32_601, message: 'Method not found' } });
+    return true;
+  }
+}

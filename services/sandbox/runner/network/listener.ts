@@ -1,0 +1,131 @@
+import { once } from 'node:events';
+import { createServer as createHttpServer } from 'node:http';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { createServer as createHttp2Server } from 'node:http2';
+import type { Http2ServerRequest, Http2ServerResponse } from 'node:http2';
+import { createServer } from 'node:net';
+import type { Socket } from 'node:net';
+import { Duplex } from 'node:stream';
+import { TLSSocket } from 'node:tls';
+import { plausibleReply } from '../../domain/plausible-reply.js';
+import type { Exchange } from '../../domain/recording.js';
+import type { Recorder } from '../recorder.js';
+import type { Authority } from './authority.js';
+import { CATCH_ALL_PORT } from './resolver.js';
+import type { Resolver } from './resolver.js';
+import { acceptMail, SMTP_GREETING } from './smtp.js';
+import { acceptWebSocket } from './websocket.js';
+
+type Request = IncomingMessage | Http2ServerRequest;
+
+const MAIL_PORTS = [25, 465, 587, 2525];
+const TLS_HANDSHAKE = 0x16;
+const MAX_CONNECTIONS = 400;
+/** A client of an unknown protocol gets no answer, so it is cut off rather than left waiting. */
+const RAW_QUIET_MS = 100;
+
+/** Answers every connection that the tool makes, opens its TLS, and records what it says. */
+export class Listener {
+  /** Certificates being issued. The tool looks idle meanwhile, but is not finished. */
+  pending = 0;
+  /** The port that the tool last asked for at an address. Only the system-call trace knows it. */
+  portAt: (address: string) => number | undefined = () => undefined;
+
+  constructor(
+    private readonly recorder: Recorder,
+    private readonly resolver: Resolver,
+    private readonly authority: Authority,
+  ) {}
+
+  async start(): Promise<void> {
+    const server = createServer({ noDelay: true }, (socket) => {
+      const address = socket.localAddress ?? '';
+      const port = this.portAt(address);
+      const mail = port !== undefined && MAIL_PORTS.includes(port);
+      const host = this.resolver.hostAt(address);
+      // The connection counts even if nothing is ever sent on it.
+      this.recorder.lookup(host);
+      if (mail && port !== 465) socket.write(SMTP_GREETING);
+      this.sniff(socket, host, port === 465);
+    });
+    server.maxConnections = MAX_CONNECTIONS;
+    await once(server.listen(CATCH_ALL_PORT, '0.0.0.0'), 'listening');
+  }
+
+  private sniff(socket: Socket, host: string, greetInsideTls = false): void {
+    socket.on('error', () => socket.destroy());
+    socket.once('data', (first: Buffer) => {
+      this.recorder.pulse++;
+      socket.pause().unshift(first);
+      const opening = first.toString('latin1', 0, 32);
+      if (first[0] === TLS_HANDSHAKE && first[1] === 3) return void this.openTls(socket, host, greetInsideTls);
+      if (opening.startsWith('PRI * HTTP/2')) return this.serveHttp2(socket, host);
+      if (/^[A-Z]{3,10} (\/|\*|https?:)/.test(opening)) return this.serveHttp(socket, host);
+      const mail = /^(EHLO|HELO) /i.test(opening);
+      const exchange = this.recorder.exchange(host, mail ? 'SMTP' : 'TCP');
+      const record = (chunk: Buffer): void => this.recorder.append(exchange, chunk);
+      if (mail) acceptMail(socket, record, () => this.sniff(socket, host));
+      else socket.on('data', record).setTimeout(RAW_QUIET_MS, () => socket.end()).resume();
+    });
+    socket.resume();
+  }
+
+  private async openTls(socket: Socket, host: string, greet: boolean): Promise<void> {
+    this.pending++;
+    try {
+      const secure = new TLSSocket(socket, {
+        isServer: true,
+        secureContext: await this.authority.contextFor(host),
+        ALPNProtocols: ['http/1.1', 'h2'],
+        SNICallback: (name, done) => {
+          if (name.toLowerCase() !== host) this.recorder.exchange(host, 'TLS', '', [['server-name', name]]);
+          this.authority.contextFor(name.toLowerCase()).then((context) => done(null, context), done);
+        },
+      });
+      if (greet) secure.once('secure', () => secure.write(SMTP_GREETING));
+      this.sniff(secure, host);
+    } catch {
+      socket.destroy();
+    } finally {
+      this.pending--;
+    }
+  }
+
+  private serveHttp(socket: Socket, host: string): void {
+    const options = { maxHeaderSize: 1 << 20, insecureHTTPParser: true, requireHostHeader: false };
+    const server = createHttpServer(options, (request, response) => this.respond(host, request, response));
+    server.on('upgrade', (request, stream) => {
+      const exchange = this.open(host, request);
+      acceptWebSocket(stream, request.headers['sec-websocket-key'] ?? '', (payload) => this.recorder.append(exchange, payload));
+    });
+    server.on('clientError', ({ rawPacket }: Error & { rawPacket?: Buffer }) => {
+      if (rawPacket) this.recorder.append(this.recorder.exchange(host, 'TCP'), rawPacket);
+      socket.destroy();
+    });
+    server.emit('connection', socket);
+    socket.resume();
+  }
+
+  private serveHttp2(socket: Socket, host: string): void {
+    const server = createHttp2Server((request, response) => this.respond(host, request, response));
+    // Given the socket itself, the session would read from its handle and miss the bytes that were put back.
+    server.emit('connection', Duplex.from({ readable: socket, writable: socket }).on('error', () => socket.destroy()));
+  }
+
+  private open(host: string, { method = 'GET', url, rawHeaders }: Request): Exchange {
+    const headers = rawHeaders.flatMap((name, at) => (at % 2 === 0 ? [[name, rawHeaders[at + 1] ?? ''] as const] : []));
+    return this.recorder.exchange(host, method, url, headers.filter(([name]) => name !== ':path'));
+  }
+
+  private respond(host: string, request: Request, response: ServerResponse | Http2ServerResponse): void {
+    const exchange = this.open(host, request);
+    request.on('data', (chunk: Buffer) => this.recorder.append(exchange, chunk));
+    request.on('error', () => undefined);
+    request.on('end', () => {
+      const { status, type, body } = plausibleReply(exchange);
+      response.statusCode = status;
+      response.setHeader('content-type', type);
+      response.end(body);
+    });
+  }
+}

@@ -1,0 +1,87 @@
+import { randomBytes } from 'node:crypto';
+import { gistOf } from '../domain/causes.js';
+import { LaunchPlanner } from '../domain/launch/launch-planner.js';
+import { maySpeakMcp } from '../domain/launch/package-facts.js';
+import { LimitReached, LIMITS } from '../domain/limits.js';
+import { nothingSeen } from '../domain/observation.js';
+import { profileOf } from '../domain/profile.js';
+import { Progress } from '../domain/progress.js';
+import { findingsOf } from '../domain/rules/index.js';
+import { study } from '../domain/run-evidence.js';
+import { Canaries } from '../domain/secrets/canaries.js';
+import { verify } from '../domain/verification.js';
+import type { RunJob, RunReport, Subject } from '../job.js';
+import { Cell } from './cell/cell.js';
+import { Disk } from './cell/disk.js';
+import { NODE } from './cell/layout.js';
+import { Authority } from './network/authority.js';
+import { impersonateInternet } from './network/network.js';
+import { Recorder } from './recorder.js';
+import { Run } from './run.js';
+import { surveyNpm } from './survey/npm.js';
+import { surveyPython } from './survey/python.js';
+import { surveySkill } from './survey/skill.js';
+
+const SURVEYS = { npm: surveyNpm, python: surveyPython, skill: surveySkill };
+
+async function setUp({ confinement, subject }: RunJob): Promise<{ cell: Cell; disk: Disk; recorder: Recorder }> {
+  const recorder = new Recorder();
+  const authority = await Authority.create();
+  const listener = await impersonateInternet(recorder, authority);
+  const disk = new Disk(confinement, subject, authority.certificate);
+  return { cell: new Cell(confinement, disk, recorder, listener), disk, recorder };
+}
+
+/** Throws unless Node starts under this isolation and its system calls are seen. */
+async function prove(job: RunJob): Promise<RunReport> {
+  const { cell, disk } = await setUp(job);
+  disk.furnishHome(new Canaries(''));
+  disk.refresh(false);
+  const step = cell.begin({ phase: 'start', name: null });
+  const process = cell.start([NODE, '--version'], {});
+  await cell.wait(process.closed, { wallMs: LIMITS.startMs, idleMs: () => LIMITS.idleMs });
+  await cell.stop();
+  if (process.exitCode !== 0) throw new Error(gistOf(process.output));
+  if (step.actions.length === 0) throw new Error('its system calls could not be traced');
+  return nothingSeen('exercised', null, null);
+}
+
+async function exercise(job: RunJob, subject: Subject): Promise<RunReport> {
+  const { confinement, recipe, registries } = job;
+  const facts = SURVEYS[subject.kind](subject, confinement);
+  if (subject.kind === 'skill' && facts.scripts.length === 0) return nothingSeen('not_run', null, 'It bundles no scripts.');
+  if (subject.repository && !recipe && !maySpeakMcp(facts)) return nothingSeen('not_run', null, 'The repository is not an MCP server.');
+
+  const canaries = new Canaries(randomBytes(16).toString('hex'));
+  const planner = new LaunchPlanner(facts, canaries, recipe);
+  const progress = new Progress();
+  const { cell, disk, recorder } = await setUp(job);
+  for (const { cwd } of facts.hooks) disk.unlock(cwd);
+  disk.furnishHome(canaries);
+  const fairTrial = subject.treeComplete && facts.suitsRuntime && !subject.repository;
+  const settings = { hasRecipe: recipe !== null, fairTrial, canMoveClock: confinement.faketime !== null };
+  try {
+    await new Run({ cell, disk, recorder, planner, facts, progress, ...settings }).perform();
+  } catch (error) {
+    if (!(error instanceof LimitReached)) throw error;
+    progress.hinder('resource_limit', error.message);
+    await cell.stop();
+  }
+
+  const { publisher, source } = facts;
+  const { listings } = progress;
+  const evidence = study({ publisher, source, registries, canaries: canaries.all, steps: recorder.steps, listings });
+  const report: RunReport = {
+    ...progress.outcome,
+    findings: findingsOf(evidence),
+    tools: listings[0] ? [...listings[0].tools].sort((a, b) => (a.name < b.name ? -1 : 1)) : null,
+    tools_called: [...progress.called].sort(),
+    profile: profileOf(evidence),
+    verification: subject.kind === 'skill' ? null : verify(progress.trial),
+  };
+  return JSON.parse(canaries.redact(JSON.stringify(report))) as RunReport;
+}
+
+export function observe(job: RunJob): Promise<RunReport> {
+  return job.subject ? exercise(job, job.subject) : prove(job);
+}

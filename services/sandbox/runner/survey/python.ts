@@ -1,0 +1,89 @@
+import { posix } from 'node:path';
+import { readPyproject } from '../../domain/launch/pyproject.js';
+import type { EntryPoint, PackageFacts, ShippedTests } from '../../domain/launch/package-facts.js';
+import type { Confinement, Subject } from '../../job.js';
+import { GUEST, PYTHON, sitePackages, toolFolder } from '../cell/layout.js';
+import { PackageFiles, TEST_PATH } from './files.js';
+
+const SCRIPT_LINE = /([\w.-]+)['"]?\s*=\s*['"]?([\w.]+):([\w.]+)/g;
+const NOT_A_LIBRARY = /^(setup|conftest|noxfile|tests?|test_\w+|docs?|examples?|scripts?|benchmarks?)$/;
+
+/** `-c` puts the working folder first on the path, where an installed script would not have it. */
+const python = (code: string): string[] => [PYTHON, '-c', `import sys; del sys.path[0]; ${code}`];
+
+function consoleScripts(declarations: string): EntryPoint[] {
+  return [...declarations.matchAll(SCRIPT_LINE)].map(([, name = '', module, member]) => ({
+    name,
+    command: python(`sys.argv[0] = '${name}'; import importlib; sys.exit(importlib.import_module('${module}').${member}())`),
+    declared: true,
+  }));
+}
+
+function topModules(files: PackageFiles): string[] {
+  const inPackages = files.paths.flatMap((path) => /^(?:src\/)?([A-Za-z]\w*)(?:\.py$|\/(?:\w+\/)*\w+\.py$)/.exec(path)?.[1] ?? []);
+  return [...new Set(inPackages)].filter((name) => !NOT_A_LIBRARY.test(name)).slice(0, 5);
+}
+
+/** Modules that start a server when run, for a package that declares no script. */
+function runnableModules(files: PackageFiles): EntryPoint[] {
+  const candidates = files.paths.filter((path) => /^[\w/]+\.py$/.test(path) && !TEST_PATH.test(path) && path !== 'setup.py');
+  const mains = candidates.filter((path) => path.endsWith('/__main__.py'));
+  const guarded = candidates.filter((path) => /__name__ == .__main__/.test(files.text(path)) && /mcp|tools\/list/i.test(files.text(path)));
+  return [...new Set([...mains, ...guarded])].slice(0, 3).map((path) => {
+    const name = path.replace(/^src\/|(\/__main__)?\.py$/g, '').replaceAll('/', '.');
+    return { name, command: [PYTHON, '-m', name], declared: false };
+  });
+}
+
+function testsOf(files: PackageFiles, cwd: string): ShippedTests {
+  const shipped = files.paths.filter((path) => /^[\w/]+\.py$/.test(path) && /(^|\/)test_|_test\.py$/.test(path) && !/integration|e2e/i.test(path));
+  if (shipped.length === 0) return { kind: 'none' };
+  const source = shipped.map((path) => files.text(path)).join('\n');
+  if (/\bpytest\b/.test(source) || !source.includes('TestCase')) return { kind: 'unrunnable', runner: 'pytest' };
+  return { kind: 'runnable', command: [PYTHON, '-m', 'unittest', ...shipped.slice(0, 50)], cwd, source };
+}
+
+export function surveyPython(subject: Subject, confinement: Confinement): PackageFacts {
+  const files = new PackageFiles(subject.folder);
+  const folder = toolFolder(subject, confinement);
+  const find = (pattern: RegExp): string => files.text(files.paths.find((path) => pattern.test(path)));
+  const metadata = find(/^([^/]+\.dist-info\/METADATA|PKG-INFO)$/);
+  const project = readPyproject(subject.unbuilt ? files.text('pyproject.toml') : '');
+  const readme = metadata.includes('\n\n') ? metadata.slice(0, 300_000) : `${metadata}\n${files.readme()}`;
+  const declarations = [
+    /\[console_scripts\]((?:\n(?!\[).*)*)/.exec(find(/^(src\/)?[^/]+\.(dist|egg)-info\/entry_points\.txt$/).replaceAll('\r', ''))?.[1],
+    project.scripts,
+    /console_scripts['"]?\s*[:=]([^\]]*)/.exec(subject.unbuilt ? files.text('setup.py') + files.text('setup.cfg') : '')?.[1],
+  ].find(Boolean);
+  const binaries = files.paths
+    .filter((path) => /^[^/]+\.data\/scripts\/[^/]+$/.test(path))
+    .map((path) => {
+      const interpreter = /^#!.*python/.test(files.text(path).slice(0, 100)) ? [PYTHON] : [];
+      return { name: posix.basename(path), command: [...interpreter, `${folder}/${path}`], declared: true };
+    });
+  const modules = topModules(files);
+  const site = sitePackages(confinement);
+  const oldest = /^Requires-Python:.*?(?:>=|~=|==)\s*3\.(\d+)/m.exec(metadata)?.[1] ?? 0;
+  const builds = subject.unbuilt && (files.has('setup.py') || project.declaresBuild);
+  return {
+    publisher: {
+      name: subject.name,
+      homepage: subject.homepage ?? /^(?:Home-page:|Project-URL: Home ?page,) (\S+)/im.exec(metadata)?.[1],
+      docs: [readme.replace(/^Requires-Dist:.*$/gm, ''), files.text('server.json'), project.urls].join('\n'),
+    },
+    readme,
+    serverJson: files.json('server.json'),
+    source: files.source(/\.(py|pth)$/),
+    claimsMcp: /^Requires-Dist: (fast)?mcp\b(?!.*extra)|mcp-name:/m.test(metadata) || /\bmcp\b/i.test(subject.name) || project.needsMcp,
+    entryPoints: [...consoleScripts(declarations ?? ''), ...binaries, ...runnableModules(files)],
+    // With no module to import, the interpreter still starts, and runs any `.pth` file.
+    load: {
+      command: python(`import ${['site', ...modules].join(', ')}`),
+      files: modules.flatMap((name) => (files.has(`${name}.py`) ? `${site}/${name}.py` : `${site}/${name}/__init__.py`)),
+    },
+    hooks: builds ? [{ command: [PYTHON, `${GUEST}/build_source.py`, project.backend, ...project.backendPaths], cwd: folder, env: {} }] : [],
+    tests: testsOf(files, folder),
+    scripts: [],
+    suitsRuntime: Number(oldest) <= Number(confinement.python?.version.split('.')[1]),
+  };
+}
