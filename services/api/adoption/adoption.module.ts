@@ -1,4 +1,6 @@
 import { Module } from '@nestjs/common';
+import { AdoptionController } from './adoption.controller.js';
+import { AdoptionGatherer } from './gatherer.js';
 
-@Module({})
+@Module({ controllers: [AdoptionController], providers: [AdoptionGatherer] })
 export class AdoptionModule {}
