@@ -12,10 +12,15 @@ const DOCKER_HUB = 'https://hub.docker.com';
 
 type Counter = (name: string, settings: Settings, outbound: Outbound) => Promise<Counts>;
 
-const known = z.union([z.null(), z.coerce.number().int().min(0)]).optional().catch(undefined);
+const known = z
+  .union([z.null(), z.coerce.number().int().min(0)])
+  .optional()
+  .catch(undefined);
 
 const NpmDownloads = z.object({ downloads: known });
-const NpmSearch = z.object({ objects: z.array(z.object({ package: z.object({ name: z.string() }), dependents: known })) });
+const NpmSearch = z.object({
+  objects: z.array(z.object({ package: z.object({ name: z.string() }), dependents: known })),
+});
 const Crate = z.object({ crate: z.object({ recent_downloads: known }) });
 const HubRepository = z.object({ pull_count: known });
 const Lookup = z.array(z.object({ downloads: known, dependent_packages_count: known }));
@@ -32,12 +37,13 @@ async function ask<T>(outbound: Outbound, url: string, schema: z.ZodType<T>): Pr
 /** The package lookup of ecosyste.ms, which has both figures for both registries. */
 async function lookUp(purl: string, { STILLSAFE_ADOPTION_URL: base }: Settings, outbound: Outbound): Promise<Counts> {
   if (!base) return {};
-  const [found] = (await ask(outbound, `${base}/api/v1/packages/lookup?purl=${encodeURIComponent(purl)}`, Lookup)) ?? [];
+  const [found] =
+    (await ask(outbound, `${base}/api/v1/packages/lookup?purl=${encodeURIComponent(purl)}`, Lookup)) ?? [];
   return { downloads: found?.downloads, dependents: found?.dependent_packages_count };
 }
 
 const npm: Counter = async (name, settings, outbound) => {
-  const downloadsAt = async (base: string): Promise<Counts["downloads"]> =>
+  const downloadsAt = async (base: string): Promise<Counts['downloads']> =>
     (await ask(outbound, `${base}/downloads/point/last-month/${name}`, NpmDownloads))?.downloads;
   if (settings.STILLSAFE_ADOPTION_URL) {
     const found = await lookUp(`pkg:npm/${name.replace('@', '%40')}`, settings, outbound);
@@ -47,7 +53,9 @@ const npm: Counter = async (name, settings, outbound) => {
   const { origin } = new URL(DEFAULT_REGISTRY);
   // Another registry may hold packages of its own, whose names are not for the public one to learn.
   if (new URL((await npmOptions(settings)).registry).origin !== origin) return {};
-  const search = await ask(outbound, `${origin}/-/v1/search?size=5&text=${encodeURIComponent(name)}`, NpmSearch).catch(() => undefined);
+  const search = await ask(outbound, `${origin}/-/v1/search?size=5&text=${encodeURIComponent(name)}`, NpmSearch).catch(
+    () => undefined,
+  );
   return {
     downloads: await downloadsAt(origin.replace(/\/\/\w+/, '//api')),
     dependents: search?.objects.find((hit) => hit.package.name === name)?.dependents,
