@@ -54,7 +54,7 @@ export async function readFolder(
   { folder, files, links }: Listing,
   skipped: readonly SkippedFile[],
   context: IngestContext,
-): Promise<Pick<Release, 'archives' | 'artifact_digest' | 'tree' | 'skipped' | 'sampled'>> {
+): Promise<Pick<Release, 'archives' | 'artifact_digest' | 'tree' | 'lock' | 'skipped' | 'sampled'>> {
   const { taken, left } = withinBudget(files, BUDGET);
   const kept = new Set([...taken.map(({ path }) => path), ...links]);
   for (const path of kept) kept.add(posix.dirname(path));
@@ -63,7 +63,7 @@ export async function readFolder(
   return {
     archives: [archive],
     artifact_digest: archive.digest,
-    tree: await lockedTree(folder, files.map(({ path }) => path).sort()),
+    ...(await lockedTree({ folder, files: files.map(({ path }) => path).sort() }, context)),
     skipped: shortened([...skipped, ...unread]),
     sampled: left.some(({ path }) => !isMedia(path)),
   };

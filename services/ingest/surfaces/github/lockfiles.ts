@@ -1,8 +1,10 @@
 import { readFile, stat } from 'node:fs/promises';
 import { join, posix } from 'node:path';
-import type { Dependency, Tree } from '../../../../contracts/evidence/release.js';
+import type { Dependency, Release } from '../../../../contracts/evidence/release.js';
 import { inMib, MIB } from '../../../../infra/archive/limits.js';
 import { Failure } from '../../../../infra/failure.js';
+import type { Contents } from '../../packages/published-file.js';
+import type { IngestContext } from '../../surface.js';
 import { listedTree } from '../dependency-list.js';
 import { isSideline } from '../reading-order.js';
 import { readCargoLock } from './domain/lockfiles/cargo.js';
@@ -12,6 +14,7 @@ import { readNpmLock } from './domain/lockfiles/npm.js';
 import { readPnpmLock } from './domain/lockfiles/pnpm.js';
 import { readPipfileLock, readPoetryLock, readRequirements, readUvLock } from './domain/lockfiles/python.js';
 import { readYarnLock } from './domain/lockfiles/yarn.js';
+import { freshTree } from './fresh-tree.js';
 
 const MAX_LOCKFILE_BYTES = 8 * MIB;
 const MAX_LOCKFILES = 100;
@@ -55,7 +58,9 @@ async function textOf(folder: string, path: string): Promise<string> {
 }
 
 /** The run-time packages that a folder's lockfiles pin. Those of tests and examples are left out. */
-export async function lockedTree(folder: string, files: readonly string[]): Promise<Tree> {
+export async function lockedTree(contents: Contents, context: IngestContext): Promise<Pick<Release, 'tree' | 'lock'>> {
+ const { folder, files } = contents;
+ let lock: Release['lock'] = null;
   const shipped = files.filter((path) => !isSideline(path));
   const lockfiles = shipped.filter((path) => LOCKFILES.has(posix.basename(path)));
   const manifests = shipped.filter((path) => MANIFESTS.has(posix.basename(path)));
@@ -79,9 +84,12 @@ export async function lockedTree(folder: string, files: readonly string[]): Prom
   const requireLockfile = async (path: string): Promise<void> => {
     if (lockfiles.some((lockfile) => covers(lockfile, path))) return;
     if (!MANIFESTS.get(posix.basename(path))?.test(await textOf(folder, path))) return;
-    problems.push(`${path} has no lockfile that Stillsafe reads, so its dependencies were not checked.`);
+    const fresh = path === 'package.json' ? await freshTree(contents, context) : undefined;
+    lock = fresh?.lock ?? lock;
+    dependencies.push(fresh?.tree.dependencies ?? []);
+    problems.push(...(fresh?.tree.problems ?? [`${path} has no lockfile that Stillsafe reads, so its dependencies were not checked.`]));
   };
   for (const path of lockfiles.slice(0, MAX_LOCKFILES)) await readLockfile(path).catch(unreadable(path));
   for (const path of manifests) await requireLockfile(path).catch(unreadable(path));
-  return listedTree(dependencies.flat(), problems);
+  return { tree: listedTree(dependencies.flat(), problems), lock };
 }

@@ -14,6 +14,7 @@ import { applyRules } from '../artifact-rule.js';
 import { listedTree } from '../dependency-list.js';
 import { consulted, plainRelease, storeFolder } from '../plain-release.js';
 import { shortened } from '../reading-order.js';
+import { cosignProvenance } from './cosign.js';
 import { entryFiles, ownFiles } from './domain/own-files.js';
 import { installedPackages } from './domain/packages.js';
 import { extractOwn } from './extract.js';
@@ -45,16 +46,19 @@ export const readRelease: ReadRelease = async (target, context) => {
   const extracted = await extractOwn(ownFiles(config, layers), entries, layers, folder);
   const { dependencies, problems } = installedPackages(layers.inventory, new Set(layers.overlay.files.keys()));
   const unreadLayers = layers.skipped.filter(({ loaded }) => loaded);
-  const metadata = metadataOf(config);
+  // Read first: a refusal to list signatures must not make the image itself count as private.
+  const { isPrivate } = client;
+  const { provenance, snapshots } = await cosignProvenance(image.digests, client, context);
 
   const release = {
     ...plainRelease(target),
     version,
-    private: client.isPrivate,
+    private: isPrivate,
     artifact_digest: image.digests[0],
     archives: [await storeFolder(folder, context)],
     entry_points: [...entries].filter((path) => extracted.written.has(path)),
-    metadata,
+    metadata: metadataOf(config),
+    provenance,
     tree: listedTree(dependencies, [
       ...problems,
       ...layers.skipped.map(({ path }) => `The packages in ${path} were not listed.`),
@@ -64,7 +68,7 @@ export const readRelease: ReadRelease = async (target, context) => {
     skipped: [...layers.skipped, ...image.otherPlatforms, ...shortened(extracted.skipped)],
     sampled: extracted.sampled || layers.skipped.length > unreadLayers.length,
   };
-  return { release, snapshots: [consulted('oci')] };
+  return { release, snapshots: [consulted('oci'), ...snapshots] };
 };
 
 const platformOf = ({ platform }: Descriptor): string => (platform ? `${platform.os}/${platform.architecture}` : 'any');
