@@ -20,8 +20,14 @@ export class LoopbackCrates extends ExpressServer {
 
   constructor() {
     super();
-    this.app.get('/config.json', (_request, response) => void response.json({ dl: `${this.url}/files`, api: this.url }));
-    this.app.get('/api/v1/crates/:name', (_request, response) => void response.json({ crate: { recent_downloads: 12 } }));
+    this.app.get(
+      '/config.json',
+      (_request, response) => void response.json({ dl: `${this.url}/files`, api: this.url }),
+    );
+    this.app.get(
+      '/api/v1/crates/:name',
+      (_request, response) => void response.json({ crate: { recent_downloads: 12 } }),
+    );
     this.app.get('/files/:name/:version/download', ({ params }, response) => {
       const archive = this.archives.get(`${params.name}/${params.version}`);
       response.status(archive ? 200 : 404).send(archive);
@@ -34,7 +40,10 @@ export class LoopbackCrates extends ExpressServer {
 
   publish({ name, vers, files, deps = {}, pubtime }: CrateRelease): void {
     const manifest = `[package]\nname = "${name}"\nversion = "${vers}"\n`;
-    const archive = tarballOf({ 'Cargo.toml': manifest, 'src/lib.rs': 'pub fn one() -> u8 { 1 }\n', ...files }, `${name}-${vers}`);
+    const archive = tarballOf(
+      { 'Cargo.toml': manifest, 'src/lib.rs': 'pub fn one() -> u8 { 1 }\n', ...files },
+      `${name}-${vers}`,
+    );
     this.archives.set(`${name}/${vers}`, archive);
     const line = {
       name,

@@ -31,9 +31,15 @@ export class DockerRegistry {
 
   static async start(): Promise<DockerRegistry> {
     const folder = scratch('registry');
-    const config = { version: '0.1', storage: { filesystem: { rootdirectory: folder } }, http: { addr: '127.0.0.1:0' } };
+    const config = {
+      version: '0.1',
+      storage: { filesystem: { rootdirectory: folder } },
+      http: { addr: '127.0.0.1:0' },
+    };
     writeFileSync(join(folder, 'config.yml'), JSON.stringify(config));
-    const child = spawn('docker-registry', ['serve', join(folder, 'config.yml')], { stdio: ['ignore', 'ignore', 'pipe'] });
+    const child = spawn('docker-registry', ['serve', join(folder, 'config.yml')], {
+      stdio: ['ignore', 'ignore', 'pipe'],
+    });
     let log = '';
     child.stderr.on('data', (chunk) => (log = (log + chunk).slice(0, 10_000)));
     const host = await eventually(() => /listening on ([\d.:]+)/.exec(log)?.[1] ?? null);
@@ -68,7 +74,10 @@ export class DockerRegistry {
       const bytes = Buffer.isBuffer(layer) ? layer : gzipSync(tarOfEntries(layer));
       layers.push(await this.pushBlob(name, bytes, 'application/vnd.oci.image.layer.v1.tar+gzip'));
     }
-    return { ...(await this.pushManifest(name, tag, { config: await this.pushConfig(name, image.config), layers })), layers };
+    return {
+      ...(await this.pushManifest(name, tag, { config: await this.pushConfig(name, image.config), layers })),
+      layers,
+    };
   }
 
   pushConfig(name: string, config: Image['config'] = {}) {
@@ -102,7 +111,8 @@ export class TokenGate extends ExpressServer {
     });
     this.app.use('/v2', ({ path, headers }, response) => {
       const name = /^\/(.+)\/(manifests|blobs|referrers)\//.exec(path)?.[1];
-      if (headers.authorization === `Bearer repository:${name}:pull`) return response.redirect(307, `${registry.url}/v2${path}`);
+      if (headers.authorization === `Bearer repository:${name}:pull`)
+        return response.redirect(307, `${registry.url}/v2${path}`);
       response.set('www-authenticate', `Bearer realm="${this.url}/token",service="gate"`).sendStatus(401);
     });
   }

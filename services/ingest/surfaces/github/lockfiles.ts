@@ -59,8 +59,8 @@ async function textOf(folder: string, path: string): Promise<string> {
 
 /** The run-time packages that a folder's lockfiles pin. Those of tests and examples are left out. */
 export async function lockedTree(contents: Contents, context: IngestContext): Promise<Pick<Release, 'tree' | 'lock'>> {
- const { folder, files } = contents;
- let lock: Release['lock'] = null;
+  const { folder, files } = contents;
+  let lock: Release['lock'] = null;
   const shipped = files.filter((path) => !isSideline(path));
   const lockfiles = shipped.filter((path) => LOCKFILES.has(posix.basename(path)));
   const manifests = shipped.filter((path) => MANIFESTS.has(posix.basename(path)));
@@ -87,7 +87,11 @@ export async function lockedTree(contents: Contents, context: IngestContext): Pr
     const fresh = path === 'package.json' ? await freshTree(contents, context) : undefined;
     lock = fresh?.lock ?? lock;
     dependencies.push(fresh?.tree.dependencies ?? []);
-    problems.push(...(fresh?.tree.problems ?? [`${path} has no lockfile that Stillsafe reads, so its dependencies were not checked.`]));
+    problems.push(
+      ...(fresh?.tree.problems ?? [
+        `${path} has no lockfile that Stillsafe reads, so its dependencies were not checked.`,
+      ]),
+    );
   };
   for (const path of lockfiles.slice(0, MAX_LOCKFILES)) await readLockfile(path).catch(unreadable(path));
   for (const path of manifests) await requireLockfile(path).catch(unreadable(path));

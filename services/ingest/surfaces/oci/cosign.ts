@@ -71,7 +71,9 @@ export async function cosignProvenance(
       results.push({ status: 'unknown', detail: "The registry did not serve the image's signatures." });
     }
   }
-  const [best] = ['verified', 'invalid', 'unknown'].flatMap((wanted) => results.filter(({ status }) => status === wanted));
+  const [best] = ['verified', 'invalid', 'unknown'].flatMap((wanted) =>
+    results.filter(({ status }) => status === wanted),
+  );
   const provenance = best ?? { status: 'absent', detail: 'The image has no cosign signature or attestation.' };
   return { provenance, snapshots: root ? [root.snapshot] : [] };
 }

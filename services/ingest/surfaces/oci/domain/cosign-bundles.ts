@@ -8,7 +8,9 @@ const RekorBundle = z.object({
 const RekorBody = z.object({ kind: z.string(), apiVersion: z.string() });
 
 /** What a cosign signature signs. */
-export const SimpleSigning = z.object({ critical: z.object({ image: z.object({ 'docker-manifest-digest': z.string() }) }) });
+export const SimpleSigning = z.object({
+  critical: z.object({ image: z.object({ 'docker-manifest-digest': z.string() }) }),
+});
 
 const CERTIFICATE = 'dev.sigstore.cosign/certificate';
 const fromHex = (hex: string): string => Buffer.from(hex, 'hex').toString('base64');
@@ -39,6 +41,8 @@ export function bundleOfLayer({ annotations, digest, mediaType }: Descriptor, co
   return {
     mediaType: 'application/vnd.dev.sigstore.bundle+json;version=0.1',
     verificationMaterial: { x509CertificateChain: { certificates: [{ rawBytes }] }, tlogEntries: [entry] },
-    ...(mediaType.includes('dsse') ? { dsseEnvelope: JSON.parse(content.toString()) as unknown } : { messageSignature }),
+    ...(mediaType.includes('dsse')
+      ? { dsseEnvelope: JSON.parse(content.toString()) as unknown }
+      : { messageSignature }),
   };
 }
