@@ -66,7 +66,7 @@ describe('inspectWeights', () => {
         return inMemory(file).read(start, length);
       });
       expect((await inspectWeights('model.pt', source))?.imports).toEqual(['os.system']);
-      expect(fetched).toBeLessThan(1 << 20);
+      expect(fetched).toBeLessThan(tensor.length / 4);
     }
   });
 

@@ -33,7 +33,10 @@ export function sourceOf(name: string, resolved: string | undefined): Pick<Locke
 /** Breadth first, so that each package has the shortest path to it. */
 export function runtimeDependencies({ ecosystem, packages, roots, all }: LockGraph): Dependency[] {
   const found = new Map<string, Dependency>();
-  for (const starts of [roots, all ? [...packages.keys()] : []]) {
+  const needed = new Set([...packages.values()].flatMap(({ needs }) => needs));
+  const others = all ? [...packages.keys()] : [];
+  // Where a format names no roots, they are the packages that no other one needs.
+  for (const starts of [roots, others.filter((key) => !needed.has(key)), others]) {
     const queue = starts.map((key) => ({ key, via: [] as string[] }));
     for (const { key, via } of queue) {
       const locked = packages.get(key);

@@ -43,12 +43,10 @@ export const readUvLock: LockReader = (text) => {
   return { ecosystem: 'PyPI', packages, roots, all: projects.length === 0 };
 };
 
-/** For formats that do not say which packages the project itself asks for: those that no other package needs. */
 function listed(locked: Locked[]): LockGraph {
-  const needed = new Set(locked.flatMap(({ needs }) => needs));
   const packages = new Map<string, Locked>();
   for (const one of locked) packages.set(packages.has(one.name) ? `${one.name} ${one.version}` : one.name, one);
-  return { ecosystem: 'PyPI', packages, roots: [...packages.keys()].filter((key) => !needed.has(key)), all: true };
+  return { ecosystem: 'PyPI', packages, roots: [], all: true };
 }
 
 const PoetryLock = z.object({
