@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Controller } from '@nestjs/common';
 import { z } from 'zod';
+import { DEFAULT_TEAM } from '../../../contracts/access.js';
 import type { DomainEvent } from '../../../contracts/events/index.js';
 import { pageOf, PageQuery } from '../../../contracts/http/page.js';
 import type { Page } from '../../../contracts/http/page.js';
@@ -11,7 +12,6 @@ import { Database } from '../../../infra/database/database.js';
 import { EventStore, newCause } from '../../../infra/events/event-store.js';
 import { parseTarget } from '../../../infra/targets/parse-target.js';
 import { applyWaivers, covers, inForce, isAdvisory } from '../../../infra/waivers/waivers.js';
-import { DEFAULT_TEAM } from '../access/caller.js';
 import { Problem } from '../http/problem.js';
 import { Route } from '../http/route.js';
 import type { Input, RouteSpec } from '../http/route.js';

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Controller } from '@nestjs/common';
 import { z } from 'zod';
+import { DEFAULT_TEAM } from '../../../contracts/access.js';
 import { pageOf, PageQuery } from '../../../contracts/http/page.js';
 import type { Page } from '../../../contracts/http/page.js';
 import {
@@ -13,7 +14,6 @@ import {
 import { DEFAULT_POLICY, watchlistStream } from '../../../contracts/watchlist.js';
 import { EventStore, newCause } from '../../../infra/events/event-store.js';
 import { formatTarget, parseTarget } from '../../../infra/targets/parse-target.js';
-import { DEFAULT_TEAM } from '../access/caller.js';
 import type { Caller } from '../access/caller.js';
 import { Route } from '../http/route.js';
 import type { Input, RouteSpec } from '../http/route.js';
