@@ -9,6 +9,17 @@ export const SourceMatch = z.object({
 });
 export type SourceMatch = z.infer<typeof SourceMatch>;
 
+/** What an attestation has to bind. */
+export const Claim = z.object({
+  /** npm's purl or PyPI's file name. */
+  name: z.string(),
+  /** `algorithm:hex` of the bytes that were downloaded. */
+  digest: z.string(),
+  /** The repositories that the package gives as its source. The signer's must be one of them. */
+  repositories: z.array(z.string()),
+});
+export type Claim = z.infer<typeof Claim>;
+
 export const Provenance = z.object({
   /**
    * `absent`: the registry says there is none. `unknown`: it does not say, as with a mirror that drops
@@ -23,8 +34,9 @@ export const Provenance = z.object({
   /** The digest that the attestation binds. */
   subject: z.string().optional(),
   log_index: z.string().optional(),
-  /** The Sigstore bundle, kept so that it can be verified again offline. */
+  /** The Sigstore bundle and what it was held to, kept so that it can be verified again offline. */
   bundle: z.unknown().optional(),
+  claim: Claim.optional(),
   source_match: SourceMatch.optional(),
 });
 export type Provenance = z.infer<typeof Provenance>;

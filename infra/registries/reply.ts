@@ -1,21 +1,19 @@
 import { text } from 'node:stream/consumers';
-import type { Response } from 'undici';
 import type { z } from 'zod';
 import { inMib } from '../archive/limits.js';
 import { Failure, messageOf } from '../failure.js';
-import type { Outbound } from '../http/outbound.js';
 
 /** A package registry's answer, whichever HTTP client got it. */
 export interface Reply {
   readonly status: number;
   readonly host: string;
+  /** After any redirects. */
+  readonly url: string;
   readonly headers: { get(name: string): string | null };
   readonly body: AsyncIterable<Uint8Array> | null;
 }
 
-/** How long a registry may stay silent. Its own client waits for minutes; someone who asked for a check will not. */
-export const REGISTRY_TIMEOUT_MS = 10_000;
-export const MAX_DOCUMENT_BYTES = 128 << 20;
+const MAX_DOCUMENT_BYTES = 128 << 20;
 
 /** The failure that an HTTP status stands for. `what` names the thing that was asked for. */
 export function refusal(status: number, host: string, what: string): Failure {
@@ -58,29 +56,4 @@ export function parseDocument<T>(body: string, schema: z.ZodType<T>, host: strin
   } catch {
     throw new Failure('bad_response', `${host} sent a malformed reply for ${what}. Check the registry's address.`);
   }
-}
-
-/** Gives up on a host that sends no headers in time, and turns an error status into its failure. */
-export async function replyTo(
-  url: string,
-  what: string,
-  send: (signal: AbortSignal) => Promise<Response>,
-): Promise<Reply> {
-  const { host } = new URL(url);
-  const patience = new AbortController();
-  const timer = setTimeout(() => patience.abort(new Error('it timed out')), REGISTRY_TIMEOUT_MS);
-  const { status, headers, body } = await send(patience.signal).finally(() => clearTimeout(timer));
-  if (status < 400) return { status, host, headers, body };
-  await body?.cancel();
-  throw refusal(status, host, what);
-}
-
-/** A file on a host that the operator did not choose. */
-export function fetchElsewhere(
-  outbound: Outbound,
-  url: string,
-  what: string,
-  headers: Record<string, string> = {},
-): Promise<Reply> {
-  return replyTo(url, what, (signal) => outbound.fetchUntrusted(url, { headers, signal }));
 }

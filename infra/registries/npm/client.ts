@@ -1,4 +1,3 @@
-import { setTimeout } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import npa from 'npm-package-arg';
 import registryFetch from 'npm-registry-fetch';
@@ -7,8 +6,9 @@ import type { Settings } from '../../config/settings.js';
 import { Failure } from '../../failure.js';
 import type { Outbound } from '../../http/outbound.js';
 import { digestOf } from '../../signing/digest.js';
-import { fetchElsewhere, parseDocument, refusal, REGISTRY_TIMEOUT_MS, textOf } from '../reply.js';
+import { parseDocument, refusal, textOf } from '../reply.js';
 import type { Reply } from '../reply.js';
+import { askElsewhere, askRegistry } from '../request.js';
 import { DEFAULT_REGISTRY, npmOptions } from './options.js';
 import type { NpmOptions } from './options.js';
 import { Packument } from './packument.js';
@@ -25,7 +25,6 @@ export interface FetchedPackument {
 type RequestHeaders = Record<string, string>;
 
 const BYTES_PER_VERSION = 1200;
-const RETRY_AFTER_MS = 250;
 const ANONYMOUS = { forceAuth: {} };
 /** It is exported, but missing from the package's type declarations. */
 const { getAuth } = registryFetch as unknown as {
@@ -111,7 +110,7 @@ export class NpmClient {
   async file(name: string, address: string, what: string, headers: RequestHeaders = {}): Promise<Reply> {
     const url = this.locate(name, address);
     if (this.serves(name, url)) return this.request(name, url, what, headers);
-    return fetchElsewhere(this.outbound, url, what, headers);
+    return askElsewhere(this.outbound, url, what, headers);
   }
 
   private async request(
@@ -127,38 +126,12 @@ export class NpmClient {
     // Being logged in to the public registry must not make every public package private.
     if (credential && options.registry === DEFAULT_REGISTRY) {
       try {
-        return { ...(await send(url, { ...options, ...ANONYMOUS, headers }, what)), credential: false };
+        return { ...(await askRegistry(url, { ...options, ...ANONYMOUS, headers }, what)), credential: false };
       } catch (error) {
         if (!(error instanceof Failure && ['not_found', 'unauthorized'].includes(error.code))) throw error;
       }
     }
-    return { ...(await send(url, { ...options, headers }, what)), credential };
-  }
-}
-
-/** One more try after a quick fault, such as a kept-alive connection that has closed. */
-async function send(url: string, options: object, what: string, retries = 1): Promise<Reply> {
-  const { host } = new URL(url);
-  const started = Date.now();
-  try {
-    const { status, headers, body } = await registryFetch(url, {
-      ...options,
-      userAgent: 'stillsafe',
-      timeout: REGISTRY_TIMEOUT_MS,
-      retry: { retries: 0 },
-    });
-    return { status, host, headers, body: body as AsyncIterable<Uint8Array> };
-  } catch (error) {
-    // The library's own message holds the whole URL, which may hold a password.
-    const { statusCode, code, type } = error as { statusCode?: number; code?: string; type?: string };
-    const cause = type?.includes('timeout') ? 'it timed out' : (code ?? type);
-    const failure = statusCode
-      ? refusal(statusCode, host, what)
-      : new Failure('unreachable', `Could not reach the npm registry ${host}: ${cause}.`);
-    if (failure.code !== 'unreachable' || retries === 0 || Date.now() - started > REGISTRY_TIMEOUT_MS / 2)
-      throw failure;
-    await setTimeout(RETRY_AFTER_MS);
-    return send(url, options, what, retries - 1);
+    return { ...(await askRegistry(url, { ...options, headers }, what)), credential };
   }
 }
 

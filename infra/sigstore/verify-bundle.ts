@@ -1,0 +1,89 @@
+import { bundleFromJSON } from '@sigstore/bundle';
+import { toSignedEntity, Verifier } from '@sigstore/verify';
+import type { Signer, TrustMaterial } from '@sigstore/verify';
+import { z } from 'zod';
+import { messageOf } from '../failure.js';
+import { repositoryOf } from './repository.js';
+
+const Statement = z.object({
+  subject: z.array(z.object({ name: z.string().optional(), digest: z.record(z.string(), z.string()) })),
+  predicateType: z.string(),
+  predicate: z.unknown().optional(),
+});
+export type Statement = z.infer<typeof Statement>;
+
+/** Who signed, by the certificate. */
+export interface SigningIdentity {
+  readonly issuer: string | undefined;
+  readonly name: string | undefined;
+  /** `host/owner/repo` in lower case. Set only when the issuer is one that can speak for that host. */
+  readonly repository: string | undefined;
+  readonly commit: string | undefined;
+  readonly workflow: string | undefined;
+}
+
+export interface VerifiedBundle {
+  readonly statement: Statement;
+  readonly signer: SigningIdentity;
+  readonly logIndex: string | undefined;
+}
+
+/** The evidence does not hold. The message completes "The attestation is not valid: …". */
+export class InvalidAttestation extends Error {}
+
+const FULCIO = '1.3.6.1.4.1.57264.1';
+/** Some CI services let a pipeline choose the repository in its certificate. These two vouch for their own host. */
+const ISSUERS: Readonly<Record<string, RegExp>> = {
+  'github.com': /^https:\/\/token\.actions\.githubusercontent\.com(\/|$)/,
+  'gitlab.com': /^https:\/\/gitlab\.com\/?$/,
+};
+
+function identityOf({ identity }: Signer): SigningIdentity {
+  const raw = (number: number): Buffer | undefined =>
+    identity?.oids?.find(({ oid }) => oid?.id.join('.') === `${FULCIO}.${number}`)?.value;
+  // The first six extensions are bare text. Later ones are DER strings, whose header is a tag and a length.
+  const bare = (number: number): string | undefined => raw(number)?.toString();
+  const encoded = (number: number): string | undefined => {
+    const der = raw(number);
+    const length = der?.[1] ?? 0;
+    return der?.subarray(length < 0x80 ? 2 : 2 + length - 0x80).toString();
+  };
+  const issuer = identity?.extensions?.issuer;
+  const name = identity?.subjectAlternativeName;
+  const claimed = repositoryOf(encoded(12) ?? bare(5) ?? name);
+  const vouched = ISSUERS[claimed?.split('/')[0] ?? '']?.test(issuer ?? '');
+  return {
+    issuer,
+    name,
+    repository: vouched ? claimed : undefined,
+    commit: encoded(13) ?? bare(3),
+    workflow: encoded(18) ?? name,
+  };
+}
+
+/**
+ * Checks a Sigstore bundle offline: the certificate chain at the time of signing, the certificate's own log record,
+ * the transparency log entry and the signature. What the statement must be about is the caller's to check.
+ */
+export function verifyBundle(json: unknown, { material }: { material: TrustMaterial }): VerifiedBundle {
+  try {
+    const bundle = bundleFromJSON(json);
+    if (
+      bundle.content.$case !== 'dsseEnvelope' ||
+      bundle.content.dsseEnvelope.payloadType !== 'application/vnd.in-toto+json'
+    ) {
+      throw new Error('it holds no in-toto statement');
+    }
+    // A private Sigstore need not run a certificate log.
+    const verifier = new Verifier(material, { ctlogThreshold: Math.min(material.ctlogs.length, 1) });
+    const signer = identityOf(verifier.verify(toSignedEntity(bundle)));
+    const statement = Statement.safeParse(JSON.parse(bundle.content.dsseEnvelope.payload.toString())).data;
+    if (!statement) throw new Error('its statement is malformed');
+    return { statement, signer, logIndex: bundle.verificationMaterial.tlogEntries[0]?.logIndex };
+  } catch (cause) {
+    const untrusted = (cause as { code?: string }).code === 'CERTIFICATE_ERROR';
+    throw new InvalidAttestation(untrusted ? 'its certificate does not chain to the trust root' : messageOf(cause), {
+      cause,
+    });
+  }
+}
