@@ -7,8 +7,6 @@ import { Failure, messageOf } from '../failure.js';
 export interface Reply {
   readonly status: number;
   readonly host: string;
-  /** After any redirects. */
-  readonly url: string;
   readonly headers: { get(name: string): string | null };
   readonly body: AsyncIterable<Uint8Array> | null;
 }

@@ -13,7 +13,12 @@ const RETRY_AFTER_MS = 250;
  * A request to a registry that the operator chose, under npm's options for proxies, certificates and credentials.
  * It tries once more after a quick fault, such as a kept-alive connection that has closed.
  */
-export async function askRegistry(address: string, options: object, what: string, retries = 1): Promise<Reply> {
+export async function askRegistry(
+  address: string,
+  options: object,
+  what: string,
+  retries = 1,
+): Promise<Reply & { url: string }> {
   const { host } = new URL(address);
   const started = Date.now();
   try {
@@ -50,8 +55,8 @@ export async function askElsewhere(
   const response = await outbound
     .fetchUntrusted(address, { headers, signal: patience.signal })
     .finally(() => clearTimeout(timer));
-  const { status, url, body } = response;
-  if (status < 400) return { status, host, url, headers: response.headers, body };
+  const { status, body } = response;
+  if (status < 400) return { status, host, headers: response.headers, body };
   await body?.cancel();
   throw refusal(status, host, what);
 }

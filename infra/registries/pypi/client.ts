@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { unescape } from 'node:querystring';
 import { PackageURL, UrlConverter } from '@socketregistry/packageurl-js';
 import { LRUCache } from 'lru-cache';
+import type { Digest } from '../../../contracts/primitives.js';
 import type { Settings } from '../../config/settings.js';
 import { Failure, messageOf } from '../../failure.js';
 import type { Outbound } from '../../http/outbound.js';
@@ -18,6 +19,8 @@ import { findPython } from './python.js';
 export interface FetchedProject {
   readonly project: Project;
   readonly etag: string | null;
+  /** Of the reply, for indexes that send no ETag. */
+  readonly digest: Digest;
   /** The index's serial number for the project's last change, if it has one. */
   readonly serial: number | null;
   /** From an extra index, or reached with a credential. */
@@ -123,7 +126,8 @@ export class PypiClient {
     if (!first || !errors.every(isMissing)) throw errors.find((error) => !isMissing(error)) ?? errors[0];
     if (this.extras.length === 0) return first;
     const project = { ...first.project, files: inOrder(found.flatMap((one) => one.project.files)) };
-    return { ...first, project, etag: digestOf(JSON.stringify(project)), private: found.every((one) => one.private) };
+    const digest = digestOf(found.map((one) => one.digest).join());
+    return { ...first, project, digest, etag: digest, private: found.every((one) => one.private) };
   }
 
   /** Null means not modified since `etag`. A project that no index has is a `not_found` failure. */
@@ -145,7 +149,7 @@ export class PypiClient {
   }
 
   /** An address that an index gave. The index chooses it, not the publisher, and gets its own credential only. */
-  async file(url: string, what: string, headers: Record<string, string> = {}): Promise<Reply> {
+  async file(url: string, what: string, headers: Record<string, string> = {}): Promise<Reply & { url: string }> {
     this.outbound.require('pypi');
     const { origin, host, hostname } = new URL(url);
     const indexes = [this.main, ...this.extras];
@@ -177,8 +181,11 @@ export class PypiClient {
     const body = await textOf(reply, what);
     if (reply.status === 304) return null;
     const serial = Number(reply.headers.get('x-pypi-last-serial')) || null;
+    const digest = digestOf(body);
+    const known = this.known.get(index.simple + name);
     const fetched = {
-      project: parseProject(name, body, reply.url),
+      project: known?.digest === digest ? known.project : parseProject(name, body, reply.url),
+      digest,
       etag: reply.headers.get('etag'),
       serial,
       private: index.private,

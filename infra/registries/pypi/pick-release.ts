@@ -27,7 +27,8 @@ export function* releasesMeeting(
   const invited = clauses.some((clause) => !clause.startsWith('!=') && isPrerelease(clause.replace(/^[<>=~\s]+/, '')));
   const releases = new Map<string, ProjectFile[]>();
   for (const file of files) {
-    if (pinned || file.yanked === null) releases.set(file.version, [...(releases.get(file.version) ?? []), file]);
+    if (!pinned && file.yanked !== null) continue;
+    if (!releases.get(file.version)?.push(file)) releases.set(file.version, [file]);
   }
   const heldBack: ProjectRelease[] = [];
   let found = false;

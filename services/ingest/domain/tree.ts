@@ -1,3 +1,4 @@
+import type { FailureCode } from '../../../contracts/events/pipeline.js';
 import type { Dependency, Tree } from '../../../contracts/evidence/release.js';
 
 /** A package in a resolved graph. Its place in the tree is worked out from `needs`. */
@@ -9,6 +10,7 @@ export interface Resolved {
 }
 
 export const MAX_DEPENDENCIES = 5000;
+export const REQUESTS_AT_ONCE = 12;
 const MAX_PROBLEMS = 50;
 
 const identity = ({ name, version, origin, spec }: Resolved['dependency']): string =>
@@ -34,6 +36,11 @@ export function treeOf(root: Omit<Resolved, 'dependency'>, graph: ReadonlyMap<st
     problems: [...problems].sort().slice(0, MAX_PROBLEMS),
     dependencies: [...listed].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, dependency]) => dependency),
   };
+}
+
+/** Whether a failure is a fact about a dependency. The others pass, and a tree resolved around them would flap. */
+export function isLasting(code: FailureCode): boolean {
+  return code !== 'unreachable' && code !== 'rate_limited';
 }
 
 /** Registries write times in several forms, and not always valid ones. */

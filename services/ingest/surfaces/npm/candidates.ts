@@ -6,7 +6,7 @@ import type { FetchedPackument, NpmClient } from '../../../../infra/registries/n
 import type { Manifest, PackageJson } from '../../../../infra/registries/npm/packument.js';
 import { pickVersion } from '../../../../infra/registries/npm/pick-version.js';
 import { digestOf } from '../../../../infra/signing/digest.js';
-import { isYoung, timestampOf, withoutCredentials } from '../../domain/tree.js';
+import { isLasting, isYoung, REQUESTS_AT_ONCE, timestampOf, withoutCredentials } from '../../domain/tree.js';
 import { peek } from '../../packages/published-file.js';
 import type { IngestContext } from '../../surface.js';
 import { installSteps } from './domain/install-steps.js';
@@ -29,9 +29,6 @@ export interface Candidate {
   readonly problems: readonly string[];
 }
 
-const REQUESTS_AT_ONCE = 12;
-/** These are facts about a dependency. Any other failure is the registry's, and a tree resolved without it would flap. */
-const LASTING = new Set(['not_found', 'unauthorized', 'bad_response']);
 const GITHUB_HOST = /(^|\.)github(usercontent)?\.com$/;
 
 function standIn(dependency: Omit<Dependency, 'via' | 'ecosystem'>, problems: string[]): Candidate {
@@ -83,7 +80,7 @@ export class Candidates {
       if (!listed) return new Failure('not_found', `No published version of ${name} matches ${range}.`);
       return await this.once(`${name}@${version}`, () => this.describe(name, version, listed, fetched));
     } catch (error) {
-      if (error instanceof Failure && LASTING.has(error.code)) return error;
+      if (error instanceof Failure && isLasting(error.code)) return error;
       throw error;
     }
   }
@@ -104,7 +101,7 @@ export class Candidates {
       try {
         packed = await this.open(name, version, listed.dist);
       } catch (error) {
-        if (!(error instanceof Failure)) throw error;
+        if (!(error instanceof Failure && isLasting(error.code))) throw error;
         if (shapesTree || error.code !== 'not_found') problems.push(error.message);
       }
     }

@@ -8,10 +8,13 @@ import type { Manifest, PackageJson, Packument } from '../../../../infra/registr
 import { pickVersion } from '../../../../infra/registries/npm/pick-version.js';
 import { repositoryOf } from '../../../../infra/sigstore/repository.js';
 import { timestampOf } from '../../domain/tree.js';
+import { packageRelease } from '../../packages/package-release.js';
 import { fetchPublished } from '../../packages/published-file.js';
+import { establishProvenance } from '../../provenance/establish.js';
 import type { ReadRelease } from '../../surface.js';
 import { installSteps } from './domain/install-steps.js';
 import { mergeManifests } from './domain/wanted.js';
+import { offeredByNpm } from './provenance.js';
 import { packedMemo, readPacked, tarballOf } from './tarball.js';
 import { resolveNpmTree } from './tree.js';
 
@@ -38,7 +41,7 @@ function metadataOf(manifest: PackageJson, listed: Manifest, publishedAt: string
 }
 
 export const readRelease: ReadRelease = async (target, context) => {
-  const { name, tool } = target;
+  const { name } = target;
   const client = await npmClient(context);
   const { packument, private: isPrivate } = await client.packument(name);
   const at = new Date().toISOString();
@@ -52,31 +55,34 @@ export const readRelease: ReadRelease = async (target, context) => {
   );
   const manifest = { ...mergeManifests(listed, packed.packageJson), name, version };
   const metadata = metadataOf(manifest, listed, packument.time[version]);
-  const dependencies = await resolveNpmTree(manifest, context, packed);
+  const offered = await offeredByNpm(client, packument, {
+    name,
+    version,
+    sha512: file.sha512,
+    repository: metadata.repository,
+  });
+  const built = {
+    ecosystem: 'npm',
+    name,
+    private: isPrivate,
+    files: [file],
+    directory: manifest.repository?.directory,
+  } as const;
+  const { provenance, snapshots } = await establishProvenance(offered, built, context);
 
   const release: Release = {
-    tool,
-    surface: 'npm',
-    version,
+    ...packageRelease(target, version, file),
     package: { ecosystem: 'npm', name, version },
     private: isPrivate,
-    scan_depth: 'artifact',
-    artifact_digest: file.archive.digest,
-    archives: [file.archive],
     metadata,
     install_steps: installSteps(listed, packed),
-    ...dependencies,
-    provenance: { status: 'unknown' },
-    definitions: null,
-    findings: [],
-    files_read: 0,
-    skipped: [],
-    sampled: false,
+    ...(await resolveNpmTree(manifest, context, packed)),
+    provenance,
   };
   // npm signs every version, so a registry that lists no signature is passing on only part of the record.
   const detail = listed.dist.signatures
     ? undefined
     : 'The registry lists no signatures. If it is a mirror, it may also leave out deprecations.';
   const registry: Snapshot = { source: 'npm', status: 'consulted', at, detail };
-  return { release, snapshots: [registry] };
+  return { release, snapshots: [registry, ...snapshots] };
 };

@@ -1,0 +1,103 @@
+import { Release } from '../../../../contracts/evidence/release.js';
+import { Digest } from '../../../../contracts/primitives.js';
+import type { Snapshot } from '../../../../contracts/primitives.js';
+import type { Target } from '../../../../contracts/target.js';
+import { Failure } from '../../../../infra/failure.js';
+import { pypiClient } from '../../../../infra/registries/pypi/client.js';
+import type { PypiClient } from '../../../../infra/registries/pypi/client.js';
+import { pickRelease } from '../../../../infra/registries/pypi/pick-release.js';
+import type { ProjectRelease } from '../../../../infra/registries/pypi/pick-release.js';
+import type { Project } from '../../../../infra/registries/pypi/project.js';
+import { Memo } from '../../memo.js';
+import { packageRelease } from '../../packages/package-release.js';
+import { fetchPublished } from '../../packages/published-file.js';
+import { establishProvenance } from '../../provenance/establish.js';
+import type { IngestContext, ReadRelease } from '../../surface.js';
+import { distributionMemo, listedFile, readDistribution } from './distribution.js';
+import { fileToInstall } from './domain/environment.js';
+import { metadataOf, QUARANTINED, repositoriesOf } from './domain/release-metadata.js';
+import { offeredByPypi } from './provenance.js';
+import { localEnvironment, resolvePypiTree } from './tree.js';
+
+const lastRead = new Memo('pypi-last-release-1', Digest);
+
+/** A quarantined project has no files left to read, but whoever installed it earlier has to hear of it. */
+async function quarantined(target: Target, { db, evidence }: IngestContext): Promise<Release> {
+  const digest = await lastRead.get(db, target);
+  if (!digest)
+    throw new Failure('not_found', `${target.name} has no files to check. ${QUARANTINED} Do not install it.`);
+  const release = await evidence.get(digest, Release);
+  return { ...release, metadata: { ...release.metadata, removed: QUARANTINED } };
+}
+
+async function releaseOf(
+  { name, version }: Target,
+  project: Project,
+  client: PypiClient,
+  isPrivate: boolean,
+): Promise<ProjectRelease> {
+  const listed = pickRelease(project, version);
+  const alone = !listed && version && !isPrivate ? await client.release(name, version) : null;
+  const release = alone ? pickRelease(alone, version) : listed;
+  if (release) return release;
+  const latest = pickRelease(project, null)?.version;
+  throw new Failure(
+    'not_found',
+    latest
+      ? `Version ${version} of ${name} was not found. The latest is ${latest}.`
+      : `No wheel or sdist of the PyPI project ${name} was found.`,
+  );
+}
+
+export const readRelease: ReadRelease = async (target, context) => {
+  const { name } = target;
+  const client = await pypiClient(context);
+  const { project, private: isPrivate } = await client.project(name);
+  const registry: Snapshot = { source: 'pypi', status: 'consulted', at: new Date().toISOString() };
+  if (project.status === 'quarantined' && project.files.length === 0)
+    return { release: await quarantined(target, context), snapshots: [registry] };
+  const { version, files } = await releaseOf(target, project, client, isPrivate);
+
+  const environment = await localEnvironment(files[0]?.requiresPython);
+  const installed = fileToInstall(files, environment) ?? files[0];
+  if (!installed) throw new Failure('not_found', `${name} ${version} has no files.`);
+  const sdist = installed.kind === 'wheel' && files.find(({ kind }) => kind === 'sdist');
+  const main = await fetchPublished(listedFile(client, installed), context);
+  const published = sdist ? [main, await fetchPublished(listedFile(client, sdist), context)] : [main];
+
+  const { digest } = main.archive;
+  const { fields, requirements, mcpName } = await distributionMemo.once(context.db, digest, async () =>
+    readDistribution(await main.contents(), installed),
+  );
+  const repositories = repositoriesOf(fields);
+  const offered = await offeredByPypi(client, project, {
+    name,
+    file: installed,
+    digest,
+    repositories,
+    private: isPrivate,
+  });
+  const { provenance, snapshots } = await establishProvenance(
+    offered,
+    { ecosystem: 'pypi', name, private: isPrivate, files: published },
+    context,
+  );
+  const requiresPython = installed.requiresPython ?? fields['requires-python']?.[0];
+  const unread = files.filter(({ filename }) => !published.some(({ archive }) => archive.name === filename));
+
+  const release: Release = {
+    ...packageRelease(target, version, main, ...published.slice(1)),
+    package: { ecosystem: 'PyPI', name, version },
+    private: isPrivate,
+    metadata: { ...metadataOf(project, installed, fields), mcp_name: mcpName },
+    ...(await resolvePypiTree(requirements, context, { name, requiresPython })),
+    provenance,
+    skipped: unread.map(({ filename }) => ({
+      path: filename,
+      reason: 'an install on this platform does not take this file',
+      loaded: false,
+    })),
+  };
+  await lastRead.set(context.db, target, await context.evidence.put(Release.parse(release)));
+  return { release, snapshots: [registry, ...snapshots] };
+};
