@@ -11,6 +11,10 @@ import { Mailbox } from './loopback/smtp.js';
 export const INSTALL_HOOK = { scripts: { postinstall: 'node index.js' } };
 export const HIGH = { database_specific: { severity: 'HIGH' } };
 
+function closeAll(npm: NpmRegistry, osv: OsvBucket, receiver: Receiver, mailbox: Mailbox) {
+  return Promise.all([npm.close(), osv.close(), receiver.stop(), mailbox.down()]);
+}
+
 /** A server with a registry, an advisory source, a webhook receiver and a mail server around it. */
 export class WatchingWorld {
   private constructor(
@@ -31,13 +35,16 @@ export class WatchingWorld {
       STILLSAFE_OSV_URL: osv.url,
       STILLSAFE_SMTP_URL: mailbox.url,
       ...env,
+    }).catch(async (error) => {
+      await closeAll(...around);
+      throw error;
     });
     return new WatchingWorld(stillsafe, ...around);
   }
 
   async stop() {
     await this.stillsafe.stop();
-    await Promise.all([this.npm.close(), this.osv.close(), this.receiver.stop(), this.mailbox.down()]);
+    await closeAll(this.npm, this.osv, this.receiver, this.mailbox);
   }
 
   /** Makes a watchlist whose first channel is a webhook at `/NAME`, and waits for its summary if it has targets. */

@@ -23,6 +23,7 @@ export default class Notifier0000000000010 extends ForwardMigration {
     create table notifier.gatherings (
       id text primary key,
       cause json not null,
+      trace text,
       finished integer not null,
       running json not null,
       announced boolean not null,
@@ -49,6 +50,8 @@ export default class Notifier0000000000010 extends ForwardMigration {
       message text not null,
       queued_at timestamptz not null,
       digest_at timestamptz,
+      cause json not null,
+      trace text,
       attempts integer not null default 0,
       retry_at timestamptz,
       primary key (channel, alert)

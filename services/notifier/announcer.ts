@@ -9,6 +9,7 @@ import type { Settings } from '../../infra/config/settings.js';
 import { Database } from '../../infra/database/database.js';
 import { EventStore } from '../../infra/events/event-store.js';
 import { EvidenceStore } from '../../infra/stores/evidence-store.js';
+import { traced } from '../../infra/telemetry/tracing.js';
 import { draftsOf } from './domain/draft.js';
 import type { Draft } from './domain/draft.js';
 import { ABANDONED_MS, isComplete, isDue } from './domain/gathering.js';
@@ -38,7 +39,11 @@ export class Announcer {
     );
     for (const gathering of gatherings) {
       if (gathering.noted_at === null) await this.close(gathering.cause, true);
-      else if (isDue(gathering, now, this.started)) await this.announce(gathering);
+      else if (isDue(gathering, now, this.started)) {
+        await traced('notifier announce', gathering.trace, { 'stillsafe.service': 'notifier' }, () =>
+          this.announce(gathering),
+        );
+      }
     }
   }
 

@@ -15,11 +15,12 @@ export class AssessmentProjections {
   ) {}
 
   @Projection('verdict.published')
-  verdictPublished({ position, cause, at, data }: StoredEvent<'verdict.published'>): Promise<void> {
+  verdictPublished({ position, cause, trace, at, data }: StoredEvent<'verdict.published'>): Promise<void> {
     return this.queue(position, {
       kind: 'verdict',
       tool: data.tool,
       cause,
+      trace,
       at,
       follows: data.follows,
       published: data,
@@ -27,15 +28,21 @@ export class AssessmentProjections {
   }
 
   @Projection('check.failed')
-  checkFailed({ position, cause, at, data: { check, code, message } }: StoredEvent<'check.failed'>): Promise<void> {
+  checkFailed({
+    position,
+    cause,
+    trace,
+    at,
+    data: { check, code, message },
+  }: StoredEvent<'check.failed'>): Promise<void> {
     // A release that came and went may well be gone from the registry, and that says nothing about the watch.
     const follows = check.passing ? [] : [check.target.version];
     const tool = check.target.tool;
-    return this.queue(position, { kind: 'failure', tool, cause, at, follows, check: check.id, code, message });
+    return this.queue(position, { kind: 'failure', tool, cause, trace, at, follows, check: check.id, code, message });
   }
 
   @Projection('work.parked')
-  async workParked({ position, stream, cause, at, data }: StoredEvent<'work.parked'>): Promise<void> {
+  async workParked({ position, stream, cause, trace, at, data }: StoredEvent<'work.parked'>): Promise<void> {
     if (data.consumer === 'notifier' || data.consumer === 'api' || data.consumer === 'registry-watcher') return;
     // The event does not say which version was being checked, so every watch of the tool hears of it.
     const watches = await this.db.rows<{ pin: string | null }>('select pin from notifier.watches where tool = $1', [
@@ -45,6 +52,7 @@ export class AssessmentProjections {
       kind: 'failure',
       tool: stream,
       cause,
+      trace,
       at,
       follows: watches.map(({ pin }) => pin),
       check: data.check_id,
@@ -68,11 +76,11 @@ export class AssessmentProjections {
            select cause, watchlist, note::json
            from unnest($5::text[], $6::uuid[], $7::text[]) as n (cause, watchlist, note))
        insert into notifier.gatherings
-       select id, cause::json, finished, running, announced, noted_at, heard_at
-       from json_to_recordset($8::json) as g (id text, cause text, finished int, running json, announced boolean,
-         noted_at timestamptz, heard_at timestamptz)
+       select id, cause::json, trace, finished, running, announced, noted_at, heard_at
+       from json_to_recordset($8::json) as g (id text, cause text, trace text, finished int, running json,
+         announced boolean, noted_at timestamptz, heard_at timestamptz)
        on conflict (id) do update set finished = excluded.finished, running = excluded.running,
-         noted_at = excluded.noted_at, heard_at = excluded.heard_at`,
+         trace = excluded.trace, noted_at = excluded.noted_at, heard_at = excluded.heard_at`,
       [
         positions,
         closed,

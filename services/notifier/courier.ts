@@ -2,13 +2,15 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import type { OnModuleDestroy } from '@nestjs/common';
 import type { Alert } from '../../contracts/alert.js';
+import type { Cause } from '../../contracts/events/envelope.js';
 import { watchlistStream } from '../../contracts/watchlist.js';
 import type { Channel, ChannelType, Watchlist } from '../../contracts/watchlist.js';
 import { Database } from '../../infra/database/database.js';
-import { EventStore, newCause } from '../../infra/events/event-store.js';
+import { EventStore } from '../../infra/events/event-store.js';
 import { messageOf } from '../../infra/failure.js';
 import { EvidenceStore } from '../../infra/stores/evidence-store.js';
 import { log } from '../../infra/telemetry/log.js';
+import { traced } from '../../infra/telemetry/tracing.js';
 import { EmailSender } from './channels/email.js';
 import type { Sender } from './channels/sender.js';
 import { SlackSender } from './channels/slack.js';
@@ -26,6 +28,8 @@ interface Delivery {
   message: string;
   queued_at: string;
   digest_at: string | null;
+  cause: Cause;
+  trace: string | null;
   attempts: number;
   retry_at: string | null;
 }
@@ -33,7 +37,7 @@ interface Delivery {
 /** A test goes ahead of the queue. Held alerts are let go when their watchlist stops asking for a digest. */
 const NEXT_FOR_EACH_CHANNEL = `
   select distinct on (channel) channel, d.watchlist as watchlist_id, l.watchlist, alert, type, message, queued_at,
-    digest_at, attempts, retry_at
+    digest_at, cause, trace, attempts, retry_at
   from notifier.deliveries d join notifier.watchlists l on l.id = d.watchlist
   where ($2::uuid is null or channel = $2)
     and (digest_at is null or digest_at <= $1 or l.watchlist -> 'policy' ->> 'delivery' is distinct from 'daily')
@@ -97,7 +101,9 @@ export class Courier implements OnModuleDestroy {
     while (!this.stopping.signal.aborted) {
       const [delivery] = await this.due(channel);
       if (!delivery) return;
-      await this.deliver(delivery);
+      await traced('notifier deliver', delivery.trace, { 'stillsafe.service': 'notifier' }, () =>
+        this.deliver(delivery),
+      );
     }
   }
 
@@ -136,10 +142,14 @@ export class Courier implements OnModuleDestroy {
     }
   }
 
-  private record({ watchlist_id: watchlist, channel }: Delivery, alerts: string[], attempt: Attempt): Promise<void> {
+  private record(
+    { watchlist_id: watchlist, channel, cause }: Delivery,
+    alerts: string[],
+    attempt: Attempt,
+  ): Promise<void> {
     // The error may name the receiver's host, so it goes to the team's own alert list and not to the log.
     if (attempt.state === 'failed') log.warn({ watchlist, channel }, 'An alert could not be delivered: see /v1/alerts');
     const data = { watchlist, channel, alerts, ...attempt };
-    return this.events.append('delivery.attempted', watchlistStream(watchlist), data, { cause: newCause('schedule') });
+    return this.events.append('delivery.attempted', watchlistStream(watchlist), data, { cause });
   }
 }

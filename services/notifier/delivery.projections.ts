@@ -9,11 +9,11 @@ export class DeliveryProjections {
   constructor(private readonly db: Database) {}
 
   @Projection('alert.raised', 'redelivery.queued')
-  queued({ type, at, data }: DomainEvent<'alert.raised' | 'redelivery.queued'>): Promise<void> {
+  queued({ type, at, cause, trace, data }: DomainEvent<'alert.raised' | 'redelivery.queued'>): Promise<void> {
     const raised = type === 'alert.raised';
     return this.db.run(
-      `insert into notifier.deliveries (channel, alert, watchlist, type, message, queued_at, digest_at)
-       select unnest($1::uuid[]), $2, $3, $4, $5, $6, $7
+      `insert into notifier.deliveries (channel, alert, watchlist, type, message, queued_at, digest_at, cause, trace)
+       select unnest($1::uuid[]), $2, $3, $4, $5, $6, $7, $8, $9
        on conflict (channel, alert) do update set retry_at = null, digest_at = null`,
       [
         raised ? data.channels.map(({ id }) => id) : data.channels,
@@ -23,6 +23,8 @@ export class DeliveryProjections {
         data.message,
         at,
         raised ? data.digest_at : null,
+        JSON.stringify(cause),
+        trace,
       ],
     );
   }

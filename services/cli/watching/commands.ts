@@ -1,9 +1,8 @@
 import type { Command } from 'commander';
+import { JSON_OPTION } from '../terminal/output.js';
 import type { AlertsOptions } from './alerts.js';
 import type { WaiveOptions, WaiversOptions } from './waive.js';
 import type { WatchOptions } from './watch.js';
-
-const JSON_OPTION = ['--json', 'print one JSON document'] as const;
 
 function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];

@@ -3,7 +3,7 @@ import type { NewWaiver, WaiverView } from '../../../contracts/http/waivers.js';
 import { Timestamp } from '../../../contracts/primitives.js';
 import { formatTarget, parseTarget } from '../../../infra/targets/parse-target.js';
 import { withServer } from '../connection/with-server.js';
-import { plain, print, printJson, table } from '../terminal/output.js';
+import { plain, print, printJson, printList } from '../terminal/output.js';
 
 const HOURS: Readonly<Record<string, number>> = { h: 1, d: 24, w: 168 };
 
@@ -55,15 +55,12 @@ export function waivers({ revoke, json }: WaiversOptions): Promise<void> {
   return withServer(async (client) => {
     if (revoke) await client.send('DELETE', `/v1/waivers/${encodeURIComponent(revoke)}`);
     const items = await client.all<WaiverView>('/v1/waivers');
-    if (json) return printJson({ items });
-    if (items.length === 0) return print('No waivers.');
-    const rows = items.map(({ id, tool, version, rule, expired, expires_at, reason }) => [
-      id,
-      `${tool} ${version}`,
-      rule,
-      expired ? 'expired' : expires_at,
-      reason,
+    printList(items, { json }, ['Id', 'Tool', 'Finding', 'Until', 'Reason'], (waiver) => [
+      waiver.id,
+      `${waiver.tool} ${waiver.version}`,
+      waiver.rule,
+      waiver.expired ? 'expired' : waiver.expires_at,
+      waiver.reason,
     ]);
-    print(...table([['Id', 'Tool', 'Finding', 'Until', 'Reason'], ...rows]));
   });
 }

@@ -1,5 +1,5 @@
 import type { Outbound } from '../../../infra/http/outbound.js';
-import { retryAfterMs } from '../domain/schedule.js';
+import { retryAtOf } from '../../../infra/http/retry-after.js';
 import type { Reply } from '../domain/schedule.js';
 import { SEND_TIMEOUT_MS } from './sender.js';
 
@@ -29,7 +29,7 @@ export async function post(outbound: Outbound, request: Post, stopping: AbortSig
     return {
       kind: request.refusals[response.status] ?? 'unavailable',
       error: `The receiver answered ${response.status}.`,
-      retryAfterMs: retryAfterMs(response.headers.get('retry-after'), Date.now()),
+      retryAt: retryAtOf(response.headers.get('retry-after')),
     };
   } catch (error) {
     if (!timeout.aborted) throw error;

@@ -62,7 +62,12 @@ export function assess(batch: readonly { position: number; outcome: Outcome }[],
         const first = note.type === 'watch.started';
         const cause = first ? watch.cause : outcome.cause;
         notes.push({ cause: cause.id, watchlist: watch.watchlist, note });
-        update(cause, (open) => ({ ...open, noted_at: open.noted_at ?? now, finished: open.finished + Number(first) }));
+        update(cause, (open) => ({
+          ...open,
+          trace: open.trace ?? outcome.trace,
+          noted_at: open.noted_at ?? now,
+          finished: open.finished + Number(first),
+        }));
       }
     }
     // A summary counts first results instead, since another cause's check may be the one that brings them.

@@ -9,6 +9,8 @@ export const ABANDONED_MS = 60 * MINUTE;
 /** The results of one cause, counted until they can go out as one alert. */
 export interface Gathering {
   readonly cause: Cause;
+  /** The trace of its first note, which the alert continues. */
+  readonly trace: string | null;
   readonly finished: number;
   /** The checks that have an interim verdict and no final one. */
   readonly running: readonly string[];
@@ -20,7 +22,7 @@ export interface Gathering {
 }
 
 export function openGathering(cause: Cause, at: string): Gathering {
-  return { cause, finished: 0, running: [], announced: false, noted_at: null, heard_at: at };
+  return { cause, trace: null, finished: 0, running: [], announced: false, noted_at: null, heard_at: at };
 }
 
 export function countResult(gathering: Gathering, check: string, final: boolean): Gathering {

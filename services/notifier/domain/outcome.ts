@@ -6,6 +6,7 @@ import type { SignedVerdict } from '../../../contracts/verdict.js';
 interface Result {
   readonly tool: string;
   readonly cause: Cause;
+  readonly trace: string | null;
   readonly at: string;
   /** The watches that it is news for: null for those that follow the tool, and each pin. */
   readonly follows: readonly (string | null)[];

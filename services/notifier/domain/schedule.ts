@@ -15,7 +15,8 @@ export type Reply =
   | {
       readonly kind: 'unavailable' | 'refused' | 'rejected' | 'gone';
       readonly error: string;
-      readonly retryAfterMs?: number;
+      /** When the receiver asked us to come back. */
+      readonly retryAt?: number;
     };
 
 export interface Attempt {
@@ -42,15 +43,8 @@ export function attemptOf(reply: Reply, delivery: Waiting, now: number): Attempt
     return { state: 'failed', error: reply.error, retry_at: null, gone: reply.kind === 'gone' };
   }
   const backOff = (RETRY_SECONDS[delivery.attempts] ?? LATER_RETRY_SECONDS) * 1000;
-  const wait = Math.max(backOff, Math.min(reply.retryAfterMs ?? 0, DAY_MS));
+  const wait = Math.max(backOff, Math.min((reply.retryAt ?? now) - now, DAY_MS));
   return { state: 'retrying', error: reply.error, retry_at: new Date(now + wait).toISOString(), gone: false };
-}
-
-/** A `Retry-After` header holds seconds or a date. */
-export function retryAfterMs(header: string | null, now: number): number | undefined {
-  if (!header) return undefined;
-  const wait = /^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - now;
-  return wait >= 0 ? wait : undefined;
 }
 
 export function nextDigest(policy: AlertPolicy, now: string): string | null {
