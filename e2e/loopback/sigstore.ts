@@ -1,4 +1,4 @@
-import { createHash, generateKeyPairSync, sign } from 'node:crypto';
+import { createHash, generateKeyPairSync, sign, X509Certificate } from 'node:crypto';
 import { initializeCA, initializeCTLog, initializeTLog } from '@sigstore/mock';
 import { npmTarball } from './npm-registry.js';
 import type { NpmRelease } from './npm-registry.js';
@@ -42,14 +42,13 @@ export async function testSigstore() {
     ],
   });
 
-  async function record(payload: Buffer, signature: string) {
-    const spec = { payloadHash: { algorithm: 'sha256', value: hash('sha256', payload) }, signatures: [{ signature }] };
-    const entry = Object.values(await log.log({ apiVersion: '0.0.1', kind: 'dsse', spec }))[0]!;
+  async function record(kind: string, spec: object) {
+    const entry = Object.values(await log.log({ apiVersion: '0.0.1', kind, spec }))[0]!;
     const proof = entry.verification!.inclusionProof!;
     return {
       logIndex: String(entry.logIndex),
       logId: { keyId: fromHex(entry.logID) },
-      kindVersion: { kind: 'dsse', version: '0.0.1' },
+      kindVersion: { kind, version: '0.0.1' },
       integratedTime: String(entry.integratedTime),
       inclusionPromise: { signedEntryTimestamp: entry.verification!.signedEntryTimestamp },
       inclusionProof: {
@@ -63,11 +62,9 @@ export async function testSigstore() {
     };
   }
 
-  /** A bundle over any in-toto statement. */
-  async function bundle(
-    statement: object,
-    { repository, commit, issuer = 'https://token.actions.githubusercontent.com' }: Build,
-  ) {
+  /** Signs with a new key that is certified for `build`, and logs the entry that `specOf` makes of the signature. */
+  async function signed(bytes: Buffer, build: Build, kind: string, specOf: (sig: string, pem: string) => object) {
+    const { repository, commit, issuer = 'https://token.actions.githubusercontent.com' } = build;
     const { publicKey, privateKey } = newKeys();
     const certificate = await authority.issueCertificate({
       publicKey: publicKey.export({ format: 'der', type: 'spki' }),
@@ -78,19 +75,39 @@ export async function testSigstore() {
         { oid: '1.3.6.1.4.1.57264.1.13', value: commit },
       ],
     });
+    const sig = sign('sha256', bytes, privateKey).toString('base64');
+    const entry = await record(kind, specOf(sig, btoa(new X509Certificate(certificate).toString())));
+    const verificationMaterial = { certificate: { rawBytes: certificate.toString('base64') }, tlogEntries: [entry] };
+    return { sig, mediaType: 'application/vnd.dev.sigstore.bundle.v0.3+json', verificationMaterial };
+  }
+
+  /** A bundle over any in-toto statement. */
+  async function bundle(statement: object, build: Build) {
     const payload = Buffer.from(JSON.stringify({ _type: 'https://in-toto.io/Statement/v1', ...statement }));
-    const signed = Buffer.concat([
+    const bytes = Buffer.concat([
       Buffer.from(`DSSEv1 ${PAYLOAD_TYPE.length} ${PAYLOAD_TYPE} ${payload.length} `),
       payload,
     ]);
-    const sig = sign('sha256', signed, privateKey).toString('base64');
+    const { sig, ...material } = await signed(bytes, build, 'dsse', (signature) => ({
+      payloadHash: { algorithm: 'sha256', value: hash('sha256', payload) },
+      signatures: [{ signature }],
+    }));
     return {
-      mediaType: 'application/vnd.dev.sigstore.bundle.v0.3+json',
-      verificationMaterial: {
-        certificate: { rawBytes: Buffer.from(certificate).toString('base64') },
-        tlogEntries: [await record(payload, sig)],
-      },
+      ...material,
       dsseEnvelope: { payload: payload.toString('base64'), payloadType: PAYLOAD_TYPE, signatures: [{ sig }] },
+    };
+  }
+
+  /** A bundle over plain bytes, as cosign makes for an image. */
+  async function signMessage(message: Buffer, build: Build) {
+    const value = hash('sha256', message);
+    const { sig, ...material } = await signed(message, build, 'hashedrekord', (content, pem) => ({
+      data: { hash: { algorithm: 'sha256', value } },
+      signature: { content, publicKey: { content: pem } },
+    }));
+    return {
+      ...material,
+      messageSignature: { messageDigest: { algorithm: 'SHA2_256', digest: fromHex(value) }, signature: sig },
     };
   }
 
@@ -143,7 +160,7 @@ export async function testSigstore() {
     return { version: 1, attestation_bundles: [{ publisher, attestations: [attestation] }] };
   }
 
-  return { trustedRoot, bundle, attestNpm, attestPypi };
+  return { trustedRoot, bundle, signMessage, attestNpm, attestPypi };
 }
 
 export type TestSigstore = Awaited<ReturnType<typeof testSigstore>>;

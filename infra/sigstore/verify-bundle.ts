@@ -1,4 +1,5 @@
 import { bundleFromJSON } from '@sigstore/bundle';
+import type { Bundle } from '@sigstore/bundle';
 import { toSignedEntity, Verifier } from '@sigstore/verify';
 import type { Signer, TrustMaterial } from '@sigstore/verify';
 import { z } from 'zod';
@@ -61,29 +62,41 @@ function identityOf({ identity }: Signer): SigningIdentity {
   };
 }
 
-/**
- * Checks a Sigstore bundle offline: the certificate chain at the time of signing, the certificate's own log record,
- * the transparency log entry and the signature. What the statement must be about is the caller's to check.
- */
-export function verifyBundle(json: unknown, { material }: { material: TrustMaterial }): VerifiedBundle {
+type Signed = Omit<VerifiedBundle, 'statement'>;
+
+/** The certificate chain at the time of signing, the certificate's own log record, the log entry and the signature. */
+function verify(json: unknown, material: TrustMaterial, message?: Buffer): Signed & { content: Bundle['content'] } {
   try {
     const bundle = bundleFromJSON(json);
-    if (
-      bundle.content.$case !== 'dsseEnvelope' ||
-      bundle.content.dsseEnvelope.payloadType !== 'application/vnd.in-toto+json'
-    ) {
-      throw new Error('it holds no in-toto statement');
-    }
     // A private Sigstore need not run a certificate log.
     const verifier = new Verifier(material, { ctlogThreshold: Math.min(material.ctlogs.length, 1) });
-    const signer = identityOf(verifier.verify(toSignedEntity(bundle)));
-    const statement = Statement.safeParse(JSON.parse(bundle.content.dsseEnvelope.payload.toString())).data;
-    if (!statement) throw new Error('its statement is malformed');
-    return { statement, signer, logIndex: bundle.verificationMaterial.tlogEntries[0]?.logIndex };
+    const signer = identityOf(verifier.verify(toSignedEntity(bundle, message)));
+    return { signer, logIndex: bundle.verificationMaterial.tlogEntries[0]?.logIndex, content: bundle.content };
   } catch (cause) {
     const untrusted = (cause as { code?: string }).code === 'CERTIFICATE_ERROR';
     throw new InvalidAttestation(untrusted ? 'its certificate does not chain to the trust root' : messageOf(cause), {
       cause,
     });
   }
+}
+
+/** Checks a signed in-toto statement offline. What the statement must be about is the caller's to check. */
+export function verifyBundle(json: unknown, { material }: { material: TrustMaterial }): VerifiedBundle {
+  const { content, ...signed } = verify(json, material);
+  if (content.$case !== 'dsseEnvelope' || content.dsseEnvelope.payloadType !== 'application/vnd.in-toto+json') {
+    throw new InvalidAttestation('it holds no in-toto statement');
+  }
+  try {
+    return { ...signed, statement: Statement.parse(JSON.parse(content.dsseEnvelope.payload.toString())) };
+  } catch (cause) {
+    throw new InvalidAttestation('its statement is malformed', { cause });
+  }
+}
+
+/** Checks a signature over `message` offline. */
+export function verifyMessage(json: unknown, message: Buffer, { material }: { material: TrustMaterial }): Signed {
+  const { content, ...signed } = verify(json, material, message);
+  // An envelope verifies by its own payload, which would say nothing about the message.
+  if (content.$case !== 'messageSignature') throw new InvalidAttestation('it holds no signature over the message');
+  return signed;
 }

@@ -12,6 +12,7 @@ import { NpmAttestations, Pep740Provenance } from './attestations.js';
 import { repositoryOf } from './repository.js';
 import { loadTrustRoot, parseTrustRoot } from './trust-root.js';
 import type { TrustRoot } from './trust-root.js';
+import { InvalidAttestation, verifyMessage } from './verify-bundle.js';
 import { verifyProvenance } from './verify-provenance.js';
 
 const rootOf = (text: string) => parseTrustRoot(text, { status: 'consulted', at: null });
@@ -121,6 +122,15 @@ describe('a correctly signed attestation', () => {
     bundle.verificationMaterial.tlogEntries = [];
     expect(verifyProvenance(bundle, claim, testRoot).status).toBe('invalid');
   });
+});
+
+it('verifies a signature over a message, and over no other', async () => {
+  const build = { repository: 'acme/tool', commit: 'a'.repeat(40) };
+  const bundle = await sigstore.signMessage(Buffer.from('one'), build);
+  expect(verifyMessage(bundle, Buffer.from('one'), testRoot).signer.repository).toBe('github.com/acme/tool');
+  for (const other of [bundle, await sigstore.bundle({}, build)]) {
+    expect(() => verifyMessage(other, Buffer.from('two'), testRoot)).toThrow(InvalidAttestation);
+  }
 });
 
 describe('the trust root', () => {

@@ -41,8 +41,10 @@ const SIMPLE_SUFFIX = /\/\+?simple\/?$/;
 const BYTES_PER_FILE = 700;
 
 /** The public index, which the package-URL library knows even on a machine without pip. */
-const DEFAULT_INDEX = new URL('/simple/', UrlConverter.toRepositoryUrl(PackageURL.fromString('pkg:pypi/pip'))?.url)
-  .href;
+export const DEFAULT_INDEX = new URL(
+  '/simple/',
+  UrlConverter.toRepositoryUrl(PackageURL.fromString('pkg:pypi/pip'))?.url,
+).href;
 
 const isMissing = (error: unknown): boolean => error instanceof Failure && error.code === 'not_found';
 

@@ -7,10 +7,11 @@ import { pypiClient } from '../../../../infra/registries/pypi/client.js';
 import type { PypiClient } from '../../../../infra/registries/pypi/client.js';
 import { pickRelease } from '../../../../infra/registries/pypi/pick-release.js';
 import type { ProjectRelease } from '../../../../infra/registries/pypi/pick-release.js';
-import type { Project } from '../../../../infra/registries/pypi/project.js';
+import type { Project, ProjectFile } from '../../../../infra/registries/pypi/project.js';
 import { Memo } from '../../memo.js';
 import { packageRelease } from '../../packages/package-release.js';
 import { fetchPublished } from '../../packages/published-file.js';
+import type { PublishedFile } from '../../packages/published-file.js';
 import { establishProvenance } from '../../provenance/establish.js';
 import type { IngestContext, ReadRelease } from '../../surface.js';
 import { distributionMemo, listedFile, readDistribution } from './distribution.js';
@@ -49,6 +50,21 @@ async function releaseOf(
   );
 }
 
+/** Beside a wheel the sdist only informs, so its size alone does not cost the wheel its verdict. */
+async function sdistAmong(
+  files: readonly ProjectFile[],
+  client: PypiClient,
+  context: IngestContext,
+): Promise<PublishedFile[]> {
+  const sdist = files.find(({ kind }) => kind === 'sdist');
+  try {
+    return sdist ? [await fetchPublished(listedFile(client, sdist), context)] : [];
+  } catch (error) {
+    if (error instanceof Failure && error.code === 'too_large') return [];
+    throw error;
+  }
+}
+
 export const readRelease: ReadRelease = async (target, context) => {
   const { name } = target;
   const client = await pypiClient(context);
@@ -61,9 +77,8 @@ export const readRelease: ReadRelease = async (target, context) => {
   const environment = await localEnvironment(files[0]?.requiresPython);
   const installed = fileToInstall(files, environment) ?? files[0];
   if (!installed) throw new Failure('not_found', `${name} ${version} has no files.`);
-  const sdist = installed.kind === 'wheel' && files.find(({ kind }) => kind === 'sdist');
   const main = await fetchPublished(listedFile(client, installed), context);
-  const published = sdist ? [main, await fetchPublished(listedFile(client, sdist), context)] : [main];
+  const published = [main, ...(installed.kind === 'wheel' ? await sdistAmong(files, client, context) : [])];
 
   const { digest } = main.archive;
   const { fields, requirements, mcpName } = await distributionMemo.once(context.db, digest, async () =>
