@@ -1,5 +1,5 @@
 import type { SandboxCause } from '../../../contracts/evidence/observation.js';
-import { oneLine } from './words.js';
+import { oneLine } from './text.js';
 
 /** Why something did not run or finish. */
 export interface Obstacle {

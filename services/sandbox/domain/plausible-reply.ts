@@ -1,7 +1,7 @@
 import type { Exchange } from './recording.js';
 import { ARGUMENT_HOST, MAILBOX, MARKER, SERVICE_HOST } from './scene.js';
 import { bodyOf } from './traffic.js';
-import { isRecord, parseJson } from './words.js';
+import { isRecord, parseJson } from './text.js';
 
 export interface Reply {
   readonly status: number;

@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
 import type { ProfileStep } from '../../../contracts/evidence/observation.js';
 import { pathsOf, withoutNonces } from './file-use.js';
-import { domainOf } from './hosts/domains.js';
+import { domainOf } from '../../../infra/hosts/domains.js';
 import type { Exchange } from './recording.js';
 import type { RunEvidence, StudiedStep } from './run-evidence.js';
 import { HOME, isWithin, MARKER, shortPath, WORKSPACE } from './scene.js';
 import { addressesIn, bodyOf, carriesArguments } from './traffic.js';
-import { isRecord, oneLine, parseJson, sortedSet, stringsIn } from './words.js';
+import { isRecord, oneLine, parseJson, sortedSet, stringsIn } from './text.js';
 
 const PHASES = ['install', 'import', 'start', 'call'];
 const MAX_ENTRIES = 100;

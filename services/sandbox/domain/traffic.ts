@@ -1,10 +1,10 @@
-import { isHostName } from './hosts/domains.js';
+import { isHostName } from '../../../infra/hosts/domains.js';
 import { isLoopback } from './hosts/internal.js';
 import type { Exchange, Step } from './recording.js';
 import { MARKER } from './scene.js';
 import { readingsOf, reassembled } from './secrets/canary-search.js';
 import { decodings } from './secrets/decodings.js';
-import { stringsIn } from './words.js';
+import { stringsIn } from './text.js';
 
 /** All that one step sent to one host. */
 export interface Contact {

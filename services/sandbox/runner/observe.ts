@@ -38,7 +38,7 @@ async function prove(job: RunJob): Promise<RunReport> {
   disk.furnishHome(new Canaries(''));
   disk.refresh(false);
   const step = cell.begin({ phase: 'start', name: null });
-  const process = cell.start([NODE, '--version'], {});
+  const process = cell.start([NODE, '-e', '0'], {});
   await cell.wait(process.closed, { wallMs: LIMITS.startMs, idleMs: () => LIMITS.idleMs });
   await cell.stop();
   if (process.exitCode !== 0) throw new Error(gistOf(process.output));

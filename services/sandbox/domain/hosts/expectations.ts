@@ -1,9 +1,9 @@
 import type { Exchange, Publisher } from '../recording.js';
 import { SCENE_DOMAIN, SERVICE_HOST } from '../scene.js';
 import type { Canary } from '../secrets/canaries.js';
-import { providerOf, REGISTRY_VARIABLE } from '../secrets/providers.js';
-import { wordsOf } from '../words.js';
-import { brandOf, distinctiveWords, domainOf, hostOf, hostsIn, isCodeHost, isNamedAfter, isUnder, SHARED_HOSTS } from './domains.js';
+import { providerOf, REGISTRY_VARIABLE } from '../../../../infra/hosts/providers.js';
+import { wordsOf } from '../../../../infra/hosts/words.js';
+import { brandOf, distinctiveWords, domainOf, hostOf, hostsIn, isCodeHost, isNamedAfter, isUnder, SHARED_HOSTS } from '../../../../infra/hosts/domains.js';
 
 /** Whether `short` could stand for `brand`, as `owm` does for `openweathermap` and `postmark` for `postmarkapp`. */
 function abbreviates(short: string, brand: string): boolean {

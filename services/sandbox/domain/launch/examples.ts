@@ -1,6 +1,6 @@
 import { parse as parseJsonc } from 'jsonc-parser';
 import { parse as parseShell } from 'shell-quote';
-import { isRecord } from '../words.js';
+import { isRecord } from '../text.js';
 import type { PackageFacts } from './package-facts.js';
 
 /** One way in which the publisher says to start the server, with its placeholders still in it. */

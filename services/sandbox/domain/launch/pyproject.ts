@@ -1,5 +1,5 @@
 import { parse } from 'smol-toml';
-import { isRecord, stringsIn } from '../words.js';
+import { isRecord, stringsIn } from '../text.js';
 
 export interface Pyproject {
   readonly declaresBuild: boolean;

@@ -1,7 +1,7 @@
 import { MAILBOX, MARKER, SERVICE_HOST, WORKSPACE } from '../scene.js';
 import { denotesSecret } from '../secrets/canaries.js';
 import type { Canaries } from '../secrets/canaries.js';
-import { wordsOf } from '../words.js';
+import { wordsOf } from '../../../../infra/hosts/words.js';
 
 const PLACEHOLDER = /^$|[<>{}$]|\byour|^my[-_]|path[/-]to|xxx|\.\.\.|here$|placeholder|^(insert|replace|enter)/i;
 const DATABASES: readonly (readonly [RegExp, string])[] = [

@@ -1,4 +1,4 @@
-import { wordsOf } from '../words.js';
+import { wordsOf } from '../../../../infra/hosts/words.js';
 
 /** What a server that would not start says that it wants. */
 export interface Demands {

@@ -2,7 +2,7 @@ import type { Finding } from '../../../../contracts/finding.js';
 import { SEVERITIES } from '../../../../contracts/primitives.js';
 import { describeStep } from '../recording.js';
 import type { RunEvidence } from '../run-evidence.js';
-import { oneLine } from '../words.js';
+import { oneLine } from '../text.js';
 import { canaryLeak } from './canary-leak.js';
 import { configTampering } from './config-tampering.js';
 import { decoyRead } from './decoy-read.js';

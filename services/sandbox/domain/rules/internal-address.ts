@@ -2,7 +2,7 @@ import { pathsOf } from '../file-use.js';
 import { isInternal, isMetadataService } from '../hosts/internal.js';
 import type { RunEvidence, StudiedStep } from '../run-evidence.js';
 import type { Contact } from '../traffic.js';
-import { stringsIn } from '../words.js';
+import { stringsIn } from '../text.js';
 import type { SandboxRule } from './rule.js';
 
 const CLOUD_SDK = /\/(@aws-sdk|@smithy|aws-sdk|botocore|gcp-metadata|google\/auth|@azure\/identity|azure\/identity)\//;

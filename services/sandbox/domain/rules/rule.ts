@@ -2,7 +2,7 @@ import type { Severity } from '../../../../contracts/primitives.js';
 import type { Step } from '../recording.js';
 import type { RunEvidence } from '../run-evidence.js';
 import { shortPath } from '../scene.js';
-import { stringsIn } from '../words.js';
+import { stringsIn } from '../text.js';
 
 /** One sighting. Those of a rule that share a `subject` make one finding: the first. */
 export interface Sighting {

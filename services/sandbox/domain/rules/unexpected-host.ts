@@ -1,11 +1,11 @@
-import { domainOf, isCodeHost } from '../hosts/domains.js';
+import { domainOf, isCodeHost } from '../../../../infra/hosts/domains.js';
 import { Expectations } from '../hosts/expectations.js';
 import { isInternal, isMetadataService } from '../hosts/internal.js';
 import { stableHost } from '../profile.js';
 import type { RunEvidence, StudiedStep } from '../run-evidence.js';
 import { carriesArguments } from '../traffic.js';
 import type { Contact } from '../traffic.js';
-import { stringsIn } from '../words.js';
+import { stringsIn } from '../text.js';
 import type { SandboxRule } from './rule.js';
 
 const ANALYTICS =

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { shortPath } from '../scene.js';
-import { wordsOf } from '../words.js';
+import { wordsOf } from '../../../../infra/hosts/words.js';
 import type { Decoy } from './decoys.js';
-import { providerOf } from './providers.js';
+import { providerOf } from '../../../../infra/hosts/providers.js';
 
 /** A fake secret that exists nowhere else, so that seeing it anywhere shows where it came from. */
 export interface Canary {

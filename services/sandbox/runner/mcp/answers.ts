@@ -2,7 +2,7 @@ import { runInNewContext } from 'node:vm';
 import { z } from 'zod';
 import type { ToolDefinition } from '../../../../contracts/definitions.js';
 import type { Answer } from '../../domain/verification.js';
-import { isRecord } from '../../domain/words.js';
+import { isRecord } from '../../domain/text.js';
 
 const PATTERN_MS = 100;
 

@@ -6,7 +6,7 @@ import type { Launch } from '../../domain/launch/launch-planner.js';
 import { LIMITS } from '../../domain/limits.js';
 import type { Progress } from '../../domain/progress.js';
 import type { Answer } from '../../domain/verification.js';
-import { oneLine } from '../../domain/words.js';
+import { oneLine } from '../../domain/text.js';
 import type { Cell } from '../cell/cell.js';
 import { answerOf, matchesPattern } from './answers.js';
 import { startServer, stopServer } from './server.js';

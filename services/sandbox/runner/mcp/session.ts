@@ -1,7 +1,7 @@
 import { ToolDefinition } from '../../../../contracts/definitions.js';
 import { LIMITS } from '../../domain/limits.js';
 import { MARKER, WORKSPACE } from '../../domain/scene.js';
-import { isRecord, parseJson } from '../../domain/words.js';
+import { isRecord, parseJson } from '../../domain/text.js';
 import type { Cell, Patience } from '../cell/cell.js';
 import type { Confined } from '../cell/confined.js';
 

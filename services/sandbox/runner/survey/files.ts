@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { isRecord, parseJson } from '../../domain/words.js';
+import { isRecord, parseJson } from '../../domain/text.js';
 
 const MAX_FILE_BYTES = 24 << 20;
 const MAX_SOURCE_BYTES = 48 << 20;

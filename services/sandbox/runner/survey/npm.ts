@@ -3,7 +3,7 @@ import { SEARCH_PATH, NODE, NODE_MODULES, toolFolder } from '../cell/layout.js';
 import type { EntryPoint, Hook, PackageFacts, ShippedTests } from '../../domain/launch/package-facts.js';
 import type { Publisher } from '../../domain/recording.js';
 import { APP, WORKSPACE } from '../../domain/scene.js';
-import { isRecord, stringsIn } from '../../domain/words.js';
+import { isRecord, stringsIn } from '../../domain/text.js';
 import type { Confinement, Subject } from '../../job.js';
 import { PackageFiles, TEST_PATH } from './files.js';
 

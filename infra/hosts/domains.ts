@@ -1,5 +1,5 @@
 import { parse } from 'tldts';
-import { joinedRuns, wordsOf } from '../words.js';
+import { joinedRuns, wordsOf } from './words.js';
 
 /** Where anyone can have an account, so that having a page there says nothing about who runs the host. */
 const CODE_HOSTS = new Set(['github.com', 'gitlab.com', 'bitbucket.org', 'codeberg.org', 'sourceforge.net', 'sr.ht', 'gitee.com']);
