@@ -8,6 +8,8 @@ const shared = {
 export default {
   testTimeout: 120_000,
   maxWorkers: 2,
+  // A suite that fails in its set-up leaves its loopback servers open.
+  forceExit: true,
   globalSetup: '<rootDir>/e2e/cluster/setup.js',
   workerIdleMemoryLimit: '1GB',
   projects: [

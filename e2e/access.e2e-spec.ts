@@ -27,24 +27,39 @@ onBothBuses('access', (bus) => {
     return body;
   };
   const call = ({ method, path }: Operation, token: string | null, values: Record<string, string> = {}, body = {}) => {
-    const filled = path.replace(/([\w-]+)\/\{\w+\}/g, (_, kind) => `${kind}/${encodeURIComponent(values[kind] ?? randomUUID())}`);
+    const filled = path.replace(
+      /([\w-]+)\/\{\w+\}/g,
+      (_, kind) => `${kind}/${encodeURIComponent(values[kind] ?? randomUUID())}`,
+    );
     return stillsafe.api(method, filled, method === 'GET' ? undefined : body, token);
   };
   /** The operations whose status is not the one expected. */
   const exceptions = async (chosen: Operation[], token: string | null, expected: (status: number) => boolean) => {
-    const results = await Promise.all(chosen.map(async (operation) => ({ ...operation, status: (await call(operation, token)).status })));
+    const results = await Promise.all(
+      chosen.map(async (operation) => ({ ...operation, status: (await call(operation, token)).status })),
+    );
     expect(results.length).toBeGreaterThan(3);
     return results.filter(({ status }) => !expected(status));
   };
   const browse = (url: string, cookie = '', init: RequestInit = {}) =>
-    fetch(new URL(url, stillsafe.url), { redirect: 'manual', ...init, headers: { cookie, ...(init.headers as object) } });
-  const cookieOf = (response: Response) => response.headers.getSetCookie().map((line) => line.split(';')[0]).join('; ');
+    fetch(new URL(url, stillsafe.url), {
+      redirect: 'manual',
+      ...init,
+      headers: { cookie, ...(init.headers as object) },
+    });
+  const cookieOf = (response: Response) =>
+    response.headers
+      .getSetCookie()
+      .map((line) => line.split(';')[0])
+      .join('; ');
 
   beforeAll(async () => {
     await provider.issuer.keys.generate('RS256');
     await provider.start(0, '127.0.0.1');
     provider.issuer.url = `http://127.0.0.1:${provider.address().port}`;
-    provider.service.on('beforeTokenSigning', ({ payload }) => Object.assign(payload, { groups, email: 'dev@corp.test' }));
+    provider.service.on('beforeTokenSigning', ({ payload }) =>
+      Object.assign(payload, { groups, email: 'dev@corp.test' }),
+    );
     receiver = await Receiver.start();
     stillsafe = await Stillsafe.start(bus, {
       STILLSAFE_PUBLIC: 'true',
@@ -52,7 +67,12 @@ onBothBuses('access', (bus) => {
       STILLSAFE_OIDC_ISSUER: provider.issuer.url,
       STILLSAFE_OIDC_ROLES: 'Security Team=red:admin, developers=blue:write',
     });
-    await Promise.all([issue('reader', 'read', 'red'), issue('red', 'write', 'red'), issue('blue', 'write', 'blue'), issue('owner', 'admin', 'red')]);
+    await Promise.all([
+      issue('reader', 'read', 'red'),
+      issue('red', 'write', 'red'),
+      issue('blue', 'write', 'blue'),
+      issue('owner', 'admin', 'red'),
+    ]);
     const { paths } = await stillsafe.get('/openapi.json');
     operations = Object.entries<object>(paths).flatMap(([path, methods]) =>
       Object.entries(methods).map(([method, { security }]) => ({
@@ -67,15 +87,28 @@ onBothBuses('access', (bus) => {
 
   test('only health, keys, the document, signing in and unsubscribing need no token', () => {
     const open = operations.filter(({ scope }) => !scope).map(({ path }) => path);
-    const expected = /^\/(healthz|readyz|openapi\.json|\.well-known\/jwks\.json|v1\/session|sign-in|auth\/oidc.*|.*unsubscribe.*)$/;
+    const expected =
+      /^\/(healthz|readyz|openapi\.json|\.well-known\/jwks\.json|v1\/session|sign-in|auth\/oidc.*|.*unsubscribe.*)$/;
     expect(open.filter((path) => !expected.test(path))).toEqual([]);
   });
 
   test('every other route refuses a wrong token, and no token unless it is public', async () => {
     const guarded = operations.filter(({ scope }) => scope);
     expect(await exceptions(guarded, 'wrong', (status) => status === 401)).toEqual([]);
-    expect(await exceptions(guarded.filter(({ opened }) => !opened), null, (status) => status === 401)).toEqual([]);
-    expect(await exceptions(guarded.filter(({ opened }) => opened), null, (status) => status !== 401)).toEqual([]);
+    expect(
+      await exceptions(
+        guarded.filter(({ opened }) => !opened),
+        null,
+        (status) => status === 401,
+      ),
+    ).toEqual([]);
+    expect(
+      await exceptions(
+        guarded.filter(({ opened }) => opened),
+        null,
+        (status) => status !== 401,
+      ),
+    ).toEqual([]);
   });
 
   test('every route refuses too small a scope', async () => {
@@ -87,9 +120,16 @@ onBothBuses('access', (bus) => {
 
   test("no route shows or changes another team's watchlist, channel, alert or private tool", async () => {
     const folder = scratch('classified');
-    writeFileSync(join(folder, 'SKILL.md'), '---\nname: classified\ndescription: Formats dates.\n---\nUse ISO dates.\n');
+    writeFileSync(
+      join(folder, 'SKILL.md'),
+      '---\nname: classified\ndescription: Formats dates.\n---\nUse ISO dates.\n',
+    );
     const tool = `skill:${folder}`;
-    const request = { name: 'classified', targets: [tool], channels: [{ type: 'webhook', url: receiver.url('/classified') }] };
+    const request = {
+      name: 'classified',
+      targets: [tool],
+      channels: [{ type: 'webhook', url: receiver.url('/classified') }],
+    };
     const watchlist = (await stillsafe.api('POST', '/v1/watchlists', request, tokens.owner)).body;
     const alertsOf = async (token: string) => (await stillsafe.api('GET', '/v1/alerts', undefined, token)).body.items;
     const alert = await eventually(async () => (await alertsOf(tokens.red!))[0] ?? null);
@@ -113,7 +153,9 @@ onBothBuses('access', (bus) => {
   test('revoking a token ends it and its session, and the trail says who did what', async () => {
     const { id, token } = await issue('short-lived', 'write', 'red');
     const json = { 'content-type': 'application/json' };
-    const cookie = cookieOf(await browse('/v1/session', '', { method: 'POST', headers: json, body: JSON.stringify({ token }) }));
+    const cookie = cookieOf(
+      await browse('/v1/session', '', { method: 'POST', headers: json, body: JSON.stringify({ token }) }),
+    );
     expect((await browse('/v1/watchlists', cookie)).status).toBe(200);
     await stillsafe.api('DELETE', `/v1/tokens/${id}`, undefined, tokens.owner);
     expect((await browse('/v1/watchlists', cookie)).status).toBe(401);
@@ -130,7 +172,8 @@ onBothBuses('access', (bus) => {
     expect(cookieOf(await browse(`${link}x`))).toBe('');
     const reply = await browse(link);
     expect(reply.headers.get('set-cookie')).toMatch(/HttpOnly; SameSite=Strict/);
-    const post = (headers: Record<string, string>) => browse('/v1/parked/redrive', cookieOf(reply), { method: 'POST', headers });
+    const post = (headers: Record<string, string>) =>
+      browse('/v1/parked/redrive', cookieOf(reply), { method: 'POST', headers });
     expect((await post({})).status).toBe(401);
     expect((await post({ 'x-stillsafe-page': '1' })).status).toBe(200);
   });
@@ -139,7 +182,10 @@ onBothBuses('access', (bus) => {
     const signIn = async (keepState: boolean) => {
       const started = await browse('/auth/oidc');
       const vouched = await browse(started.headers.get('location')!);
-      const finished = await browse(vouched.headers.get('location')!, cookieOf(keepState ? started : await browse('/auth/oidc')));
+      const finished = await browse(
+        vouched.headers.get('location')!,
+        cookieOf(keepState ? started : await browse('/auth/oidc')),
+      );
       return (await browse('/v1/session', cookieOf(finished))).json();
     };
     groups = ['staff', 'developers'];
@@ -151,7 +197,8 @@ onBothBuses('access', (bus) => {
 
   test('a body past the limit and a caller past the rate are refused, but never the administrator', async () => {
     expect((await stillsafe.api('POST', '/v1/checks', { target: 'x'.repeat(2 ** 21) })).status).toBe(413);
-    const burst = (token?: string) => Promise.all(Array.from({ length: 410 }, () => stillsafe.api('GET', '/v1/checks/x', undefined, token)));
+    const burst = (token?: string) =>
+      Promise.all(Array.from({ length: 410 }, () => stillsafe.api('GET', '/v1/checks/x', undefined, token)));
     const limited = (await burst((await issue('busy', 'read', 'red')).token)).filter(({ status }) => status === 429);
     expect(limited).toHaveLength(10);
     expect(Number(limited[0]!.headers.get('retry-after'))).toBeGreaterThan(0);

@@ -74,9 +74,19 @@ onBothBuses('commands against a server', (bus) => {
   });
 
   test('one target that fails leaves the others their verdicts', async () => {
-    const { status, stderr, json } = await stillsafe.run(['check', 'npm:absent', 'npm:calm', 'npm:calm@9.9.9', '--json']);
+    const { status, stderr, json } = await stillsafe.run([
+      'check',
+      'npm:absent',
+      'npm:calm',
+      'npm:calm@9.9.9',
+      '--json',
+    ]);
     expect(status).toBe(3);
-    expect(json()).toMatchObject([{ error: { code: 'not_found' } }, { decision: 'safe' }, { error: { code: 'not_found' } }]);
+    expect(json()).toMatchObject([
+      { error: { code: 'not_found' } },
+      { decision: 'safe' },
+      { error: { code: 'not_found' } },
+    ]);
     expect(stderr).toMatch(/Could not check npm:absent/);
     expect((await stillsafe.api('GET', '/v1/tools/npm%3Aabsent')).status).toBe(404);
   });
@@ -102,7 +112,12 @@ onBothBuses('commands against a server', (bus) => {
   });
 
   test('rebuild leaves every answer as it was', async () => {
-    const views = () => Promise.all([stillsafe.tool('npm:hooked'), stillsafe.tool('npm:hooked', '/history'), stillsafe.get('/v1/catalog')]);
+    const views = () =>
+      Promise.all([
+        stillsafe.tool('npm:hooked'),
+        stillsafe.tool('npm:hooked', '/history'),
+        stillsafe.get('/v1/catalog'),
+      ]);
     const before = await views();
     const { replayed } = (await stillsafe.run(['rebuild', '--json'])).json();
     expect(replayed.scoring).toBeGreaterThan(0);

@@ -21,7 +21,11 @@ function report({ target, stage, verdict }: CheckStatus): void {
 
 /** Starts a check and waits for its final verdict, showing progress. Throws a `Failure` if there is none. */
 export async function runCheck(client: ApiClient, request: CheckRequest): Promise<Verdict> {
-  let status = await client.post<CheckStatus>('/v1/checks', request);
+  return awaitCheck(client, (await client.post<CheckStatus>('/v1/checks', request)).id);
+}
+
+export async function awaitCheck(client: ApiClient, id: string): Promise<Verdict> {
+  let status = await client.get<CheckStatus>(`/v1/checks/${id}`);
   report(status);
   const started = Date.now();
   while (Date.now() - started < PATIENCE_MINUTES * 60_000) {

@@ -54,12 +54,14 @@ async function server(settings: Settings): Promise<Diagnosis[]> {
       status: ok ? 'ok' : 'broken',
       detail: ok ? `answered at ${reached_at}` : (detail ?? 'it does not answer'),
     })),
-    ...status.queues.filter(({ parked }) => parked > 0).map(({ service, parked }): Diagnosis => ({
-      subject: `Service ${service}`,
-      status: 'broken',
-      detail: `${parked} events are parked`,
-      remedy: 'See why with `stillsafe parked`, then run `stillsafe parked redrive`.',
-    })),
+    ...status.queues
+      .filter(({ parked }) => parked > 0)
+      .map(({ service, parked }): Diagnosis => ({
+        subject: `Service ${service}`,
+        status: 'broken',
+        detail: `${parked} events are parked`,
+        remedy: 'See why with `stillsafe parked`, then run `stillsafe parked redrive`.',
+      })),
   ];
 }
 
@@ -75,7 +77,9 @@ const EXAMINATIONS: readonly (readonly [subject: string, diagnose: Diagnose, rem
 export async function doctor({ json }: JsonOption): Promise<void> {
   const settings = readSettings();
   const examined = EXAMINATIONS.map(([subject, diagnose, remedy]) =>
-    diagnose(settings).catch((error: unknown): Diagnosis[] => [{ subject, status: 'broken', detail: messageOf(error), remedy }]),
+    diagnose(settings).catch((error: unknown): Diagnosis[] => [
+      { subject, status: 'broken', detail: messageOf(error), remedy },
+    ]),
   );
   const checks = (await Promise.all(examined)).flat();
   process.exitCode = checks.some(({ status }) => status === 'broken') ? 1 : 0;
