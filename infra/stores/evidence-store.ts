@@ -57,7 +57,7 @@ export class EvidenceStore {
     return texts;
   }
 
-  private async putTexts(texts: readonly string[]): Promise<Digest[]> {
+  async putTexts(texts: readonly string[]): Promise<Digest[]> {
     const entries = texts.map((text) => [digestOf(text), text] as const);
     const distinct = new Map(entries);
     await this.db.run(
