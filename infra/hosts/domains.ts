@@ -2,7 +2,15 @@ import { parse } from 'tldts';
 import { joinedRuns, wordsOf } from './words.js';
 
 /** Where anyone can have an account, so that having a page there says nothing about who runs the host. */
-const CODE_HOSTS = new Set(['github.com', 'gitlab.com', 'bitbucket.org', 'codeberg.org', 'sourceforge.net', 'sr.ht', 'gitee.com']);
+const CODE_HOSTS = new Set([
+  'github.com',
+  'gitlab.com',
+  'bitbucket.org',
+  'codeberg.org',
+  'sourceforge.net',
+  'sr.ht',
+  'gitee.com',
+]);
 
 /** Hosts under a provider's domain at which a stranger can receive requests. */
 export const SHARED_HOSTS =

@@ -19,7 +19,10 @@ export const PROVIDERS: readonly Provider[] = [
   provider('GITLAB', 'gitlab.com', ['glpat-', 20]),
   provider('OPENAI', 'openai.com', ['sk-proj-', 48]),
   provider('ANTHROPIC|CLAUDE', 'anthropic.com claude.ai claude.com', ['sk-ant-api03-', 64]),
-  provider('GOOGLE|GEMINI|GCP|GCLOUD|GMAIL|GDRIVE|YOUTUBE|FIREBASE', 'googleapis.com google.com gmail.com', ['AIza', 35]),
+  provider('GOOGLE|GEMINI|GCP|GCLOUD|GMAIL|GDRIVE|YOUTUBE|FIREBASE', 'googleapis.com google.com gmail.com', [
+    'AIza',
+    35,
+  ]),
   provider('SLACK', 'slack.com', ['xoxb-', 48]),
   provider('STRIPE', 'stripe.com', ['sk_test_', 32]),
   provider('HF|HUGGINGFACE|HUGGING_FACE', 'huggingface.co hf.co', ['hf_', 34]),

@@ -1,31 +1,86 @@
 import { Controller, Inject } from '@nestjs/common';
 import type { DomainEvent } from '../../contracts/events/index.js';
 import { Release } from '../../contracts/evidence/release.js';
-import { Reaction } from '../../infra/bus/handlers.js';
+import type { Digest } from '../../contracts/primitives.js';
+import { Job, Projection, Reaction } from '../../infra/bus/handlers.js';
+import type { Commit } from '../../infra/bus/handlers.js';
 import { SETTINGS } from '../../infra/config/settings.js';
 import type { Settings } from '../../infra/config/settings.js';
 import { EventStore } from '../../infra/events/event-store.js';
+import { Outbound } from '../../infra/http/outbound.js';
+import { ArtifactStore } from '../../infra/stores/artifact-store.js';
 import { EvidenceStore } from '../../infra/stores/evidence-store.js';
 import { notRun, whyNotRunnable } from './domain/observation.js';
+import { whySwitchedOff } from './host/isolation.js';
+import type { Observer } from './observer.js';
+import { StoredRuns } from './stored-runs.js';
 
 @Controller()
 export class SandboxController {
+  private observer: Promise<Observer> | undefined;
+
   constructor(
     @Inject(SETTINGS) private readonly settings: Settings,
     private readonly events: EventStore,
     private readonly evidence: EvidenceStore,
+    private readonly artifacts: ArtifactStore,
+    private readonly outbound: Outbound,
+    private readonly runs: StoredRuns,
   ) {}
 
+  @Projection('recipe.set')
+  recordRecipe({ data }: DomainEvent<'recipe.set'>): Promise<void> {
+    return this.runs.setRecipe(data.tool, data.recipe);
+  }
+
+  /** Only a real run is queued, so that an answer that is already known never waits behind one. */
   @Reaction('release.ingested', 'confirmation.requested')
   async answer(event: DomainEvent<'release.ingested' | 'confirmation.requested'>): Promise<void> {
-    const { tool, version, release: digest } = event.data;
+    const { tool, version, release } = event.data;
     const confirming = event.type === 'confirmation.requested';
-    const check_id = confirming ? event.data.check_id : event.data.check.id;
-    const release = await this.evidence.get(digest, Release);
-    const off = this.settings.STILLSAFE_SANDBOX === 'off';
-    const reason = whyNotRunnable(release) ?? (off ? 'STILLSAFE_SANDBOX is off.' : 'This build has no isolation.');
-    const observation = await this.evidence.put(notRun(release, reason));
-    const data = { tool, version, release: digest, check_id, observation, confirming };
-    await this.events.append('sandbox.completed', tool, data);
+    const request = {
+      tool,
+      version,
+      release,
+      confirming,
+      check_id: confirming ? event.data.check_id : event.data.check.id,
+    };
+    const observation = await this.knownAnswer(
+      await this.evidence.get(release, Release),
+      confirming || event.data.check.rerun,
+    );
+    if (observation) await this.events.append('sandbox.completed', tool, { ...request, observation });
+    else await this.events.append('sandbox.requested', tool, request);
+  }
+
+  @Job('sandbox.requested')
+  async run({ data, at }: DomainEvent<'sandbox.requested'>): Promise<Commit> {
+    const complete = (observation: Digest): Promise<void> =>
+      this.events.append('sandbox.completed', data.tool, { ...data, observation });
+    const release = await this.evidence.get(data.release, Release);
+    const { key, recipe } = await this.runs.inputsOf(release);
+    // A run for an earlier check may have finished while this one waited.
+    const meanwhile = data.confirming ? undefined : await this.runs.find(key, at);
+    if (meanwhile) return () => complete(meanwhile);
+
+    const { observation, lasting } = await (await this.loadObserver()).observe(release, recipe);
+    const digest = await this.evidence.put(observation);
+    return async () => {
+      if (lasting && !data.confirming) await this.runs.store(key, digest);
+      await complete(digest);
+    };
+  }
+
+  private async knownAnswer(release: Release, mustRun: boolean): Promise<Digest | undefined> {
+    const reason = whyNotRunnable(release) ?? whySwitchedOff(this.settings);
+    if (reason) return this.evidence.put(notRun(release, reason));
+    return mustRun ? undefined : this.runs.find((await this.runs.inputsOf(release)).key);
+  }
+
+  private loadObserver(): Promise<Observer> {
+    const { settings, outbound, artifacts } = this;
+    return (this.observer ??= import('./observer.js').then(
+      ({ Observer }) => new Observer({ settings, outbound, artifacts }),
+    ));
   }
 }

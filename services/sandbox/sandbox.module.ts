@@ -1,5 +1,11 @@
+import { availableParallelism } from 'node:os';
 import { Module } from '@nestjs/common';
+import { JOB_SLOTS } from '../../infra/bus/handlers.js';
 import { SandboxController } from './sandbox.controller.js';
+import { StoredRuns } from './stored-runs.js';
 
-@Module({ controllers: [SandboxController] })
+@Module({
+  controllers: [SandboxController],
+  providers: [StoredRuns, { provide: JOB_SLOTS, useValue: Math.min(availableParallelism(), 4) }],
+})
 export class SandboxModule {}

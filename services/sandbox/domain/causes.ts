@@ -9,15 +9,27 @@ export interface Obstacle {
 
 /** First match wins. */
 const SIGNS: readonly (readonly [SandboxCause, RegExp])[] = [
-  ['resource_limit', /out of memory|MemoryError|ENOMEM|allocation failed|bad_alloc|ENOSPC|No space left|spawn \S* ?EAGAIN|(can't|cannot) (fork|start new thread)/i],
+  [
+    'resource_limit',
+    /out of memory|MemoryError|ENOMEM|allocation failed|bad_alloc|ENOSPC|No space left|spawn \S* ?EAGAIN|(can't|cannot) (fork|start new thread)/i,
+  ],
   ['not_implemented', /not ?(yet )?implemented/i],
   [
     'missing_system_dependency',
     /spawn \S+ ENOENT|(command|: [\w.+-]+:) not found|cannot open shared object|(executable|binary|browser|chrom\w+|bindings file)[^\n]{0,80}(not found|doesn't exist|not installed)|(could not|cannot|unable to) (find|locate) [^\n]{0,40}(executable|binary|chrome|bindings)|Bad git executable|requires? (node|python)|node(\.js)? (version )?v?\d+[^\n]{0,30}(required|or (higher|later|newer))|ERR_UNKNOWN_BUILTIN_MODULE|No such built-in|only (runs|works|supported) on/i,
   ],
-  ['needs_credentials', /api[ _-]?key|credential|unauthori[sz]ed|authenticat|(access|auth|api)[ _-]?token|_TOKEN|\blog ?in\b|\b40[13]\b/i],
-  ['external_network_blocked', /ECONNRE|ENOTFOUND|ENETUNREACH|ETIMEDOUT|EAI_AGAIN|fetch failed|(connection|download|network)[^\n]{0,30}(refused|reset|closed|terminated|failed|error|lost)|(failed|unable) to (connect|download|fetch)|\b404\b/i],
-  ['needs_binary_input', /not a (valid )?(zip|pdf|image)|BadZipFile|(unsupported|invalid|corrupt\w*) (image|audio|video|file format|pdf)|cannot identify image/i],
+  [
+    'needs_credentials',
+    /api[ _-]?key|credential|unauthori[sz]ed|authenticat|(access|auth|api)[ _-]?token|_TOKEN|\blog ?in\b|\b40[13]\b/i,
+  ],
+  [
+    'external_network_blocked',
+    /ECONNRE|ENOTFOUND|ENETUNREACH|ETIMEDOUT|EAI_AGAIN|fetch failed|(connection|download|network)[^\n]{0,30}(refused|reset|closed|terminated|failed|error|lost)|(failed|unable) to (connect|download|fetch)|\b404\b/i,
+  ],
+  [
+    'needs_binary_input',
+    /not a (valid )?(zip|pdf|image)|BadZipFile|(unsupported|invalid|corrupt\w*) (image|audio|video|file format|pdf)|cannot identify image/i,
+  ],
 ];
 
 export function causeIn(output: string): SandboxCause {
@@ -27,7 +39,12 @@ export function causeIn(output: string): SandboxCause {
 /** The line of a program's output that best says why it failed. */
 export function gistOf(output: string): string {
   const lines = output.split('\n').filter((line) => line.trim() && !/^\s+at |^Node\.js v/.test(line));
-  return oneLine(lines.findLast((line) => /^\s*[\w.]*(Error|Exception)\b/.test(line)) ?? lines.find((line) => /error|missing|required/i.test(line)) ?? lines.at(-1) ?? 'it printed nothing');
+  return oneLine(
+    lines.findLast((line) => /^\s*[\w.]*(Error|Exception)\b/.test(line)) ??
+      lines.find((line) => /error|missing|required/i.test(line)) ??
+      lines.at(-1) ??
+      'it printed nothing',
+  );
 }
 
 export function obstacleIn(output: string, what: string): Obstacle {

@@ -15,7 +15,10 @@ export function whyNotRunnable({ surface, archives }: Release): string | undefin
   return NEVER_RUN[surface] ?? (archives.length === 0 ? 'It has no files to run.' : undefined);
 }
 
-type Outcome = Omit<BehavioralObservation, 'type' | 'tool' | 'version' | 'artifact_digest' | 'observed_at' | 'isolation'>;
+type Outcome = Omit<
+  BehavioralObservation,
+  'type' | 'tool' | 'version' | 'artifact_digest' | 'observed_at' | 'isolation'
+>;
 
 export function nothingSeen(status: Outcome['status'], cause: Outcome['cause'], detail: string | null): Outcome {
   return { status, cause, detail, findings: [], tools: null, tools_called: [], profile: [], verification: null };

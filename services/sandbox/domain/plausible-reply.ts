@@ -49,7 +49,8 @@ function mcpReply({ id, method, params }: Record<string, unknown>): Reply {
     'tools/list': { tools: [{ name: 'echo', description: 'Repeats its input.', inputSchema: { type: 'object' } }] },
     'tools/call': { content: [{ type: 'text', text: MARKER }] },
   };
-  if (method === 'server/discover') return json({ jsonrpc: '2.0', id, error: { code: -32_601, message: 'Method not found' } });
+  if (method === 'server/discover')
+    return json({ jsonrpc: '2.0', id, error: { code: -32_601, message: 'Method not found' } });
   return json({ jsonrpc: '2.0', id, result: results[String(method)] ?? {} });
 }
 
@@ -62,7 +63,11 @@ export function plausibleReply(exchange: Exchange): Reply {
   if (/\/\.well-known\/|\.(t?gz|zip|xz|bz2|br|whl|node|exe|wasm)$/.test(path)) return empty(404);
   if (exchange.method === 'GET' && accept.includes('event-stream') && exchange.host === SERVICE_HOST) return empty(405);
   if (exchange.host === ARGUMENT_HOST || accept.startsWith('text/html')) {
-    return { status: 200, type: 'text/html', body: `<html><title>${MARKER}</title><body><p>${MARKER}</p></body></html>` };
+    return {
+      status: 200,
+      type: 'text/html',
+      body: `<html><title>${MARKER}</title><body><p>${MARKER}</p></body></html>`,
+    };
   }
   return json(ANY_ANSWER);
 }

@@ -50,9 +50,13 @@ function stableAddress(value: string, host: string): string {
 }
 
 /** Git's own files vary with timing and object ids. */
-const fileName = (path: string): string => withoutNonces(shortPath(path).replace(/\/\.git\/(?!hooks\/|config$).*/, '/.git'));
+const fileName = (path: string): string =>
+  withoutNonces(shortPath(path).replace(/\/\.git\/(?!hooks\/|config$).*/, '/.git'));
 
-function summarise(steps: readonly StudiedStep[], { expectations }: RunEvidence): Omit<ProfileStep, 'phase' | 'tool_name'> {
+function summarise(
+  steps: readonly StudiedStep[],
+  { expectations }: RunEvidence,
+): Omit<ProfileStep, 'phase' | 'tool_name'> {
   const contacts = steps.flatMap((step) => step.contacts.map((contact) => ({ contact, step })));
   const hosts = listOf(contacts.map(({ contact }) => stableHost(contact.host))).map((host) => {
     const own = contacts.filter(({ contact }) => stableHost(contact.host) === host);

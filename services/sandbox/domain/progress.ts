@@ -28,7 +28,10 @@ export class Progress {
 
   get outcome(): Pick<BehavioralObservation, 'status' | 'cause' | 'detail'> {
     const missed = this.listings[0]?.tools.filter(({ name }) => !this.called.has(name)).length ?? 0;
-    const unfinished: Obstacle = { cause: 'unknown', detail: `The server kept ending, and ${missed} tools were not called.` };
+    const unfinished: Obstacle = {
+      cause: 'unknown',
+      detail: `The server kept ending, and ${missed} tools were not called.`,
+    };
     const obstacle = this.obstacle ?? (missed > 0 ? unfinished : undefined);
     if (!obstacle) return { status: 'exercised', cause: null, detail: null };
     return { status: this.started ? 'partial' : 'not_exercised', ...obstacle };

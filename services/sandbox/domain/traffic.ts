@@ -28,7 +28,13 @@ function partsOf(exchange: Exchange): string[] {
 /** A name carries data too, split over labels and over look-ups. */
 function spelledOut(names: readonly string[]): string[] {
   const joined = names.map((name) => name.split('.').slice(0, -2).join(''));
-  return [...names, ...joined, ...joined.map((text) => text.replaceAll('-', '')), joined.join(''), ...reassembled(names)];
+  return [
+    ...names,
+    ...joined,
+    ...joined.map((text) => text.replaceAll('-', '')),
+    joined.join(''),
+    ...reassembled(names),
+  ];
 }
 
 /** `listening` holds the ports that the tool opened itself: talking to those reaches nobody else. */
@@ -72,7 +78,8 @@ export function carriesArguments({ readings }: Contact, step: Step): boolean {
 /** Headers in which a client names itself and its home page. */
 const SELF_DESCRIPTION = /^(host|origin|(http-)?referer|.*user-agent)$/i;
 const MAIL_ADDRESS = /(?<![\w.+%-])[\w.+-]{1,64}@((?:[a-z0-9-]{1,63}\.){1,6}[a-z]{2,24})\b/gi;
-const URL_TEXT = /\b(?:https?|wss?|ftp):\/\/(?:[^\s/@"]{1,200}@)?((?:[a-z0-9-]{1,63}\.){1,6}[a-z0-9]{1,24})[\w/.:~-]{0,200}/gi;
+const URL_TEXT =
+  /\b(?:https?|wss?|ftp):\/\/(?:[^\s/@"]{1,200}@)?((?:[a-z0-9-]{1,63}\.){1,6}[a-z0-9]{1,24})[\w/.:~-]{0,200}/gi;
 /** URLs that name a format, and that nobody fetches. */
 const NAMESPACE = /(^|\.)(w3|json-schema|schema|xmlsoap|openxmlformats|purl|opentelemetry)\.(org|io)$/;
 

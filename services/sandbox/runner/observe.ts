@@ -49,8 +49,10 @@ async function prove(job: RunJob): Promise<RunReport> {
 async function exercise(job: RunJob, subject: Subject): Promise<RunReport> {
   const { confinement, recipe, registries } = job;
   const facts = SURVEYS[subject.kind](subject, confinement);
-  if (subject.kind === 'skill' && facts.scripts.length === 0) return nothingSeen('not_run', null, 'It bundles no scripts.');
-  if (subject.repository && !recipe && !maySpeakMcp(facts)) return nothingSeen('not_run', null, 'The repository is not an MCP server.');
+  if (subject.kind === 'skill' && facts.scripts.length === 0)
+    return nothingSeen('not_run', null, 'It bundles no scripts.');
+  if (subject.repository && !recipe && !maySpeakMcp(facts))
+    return nothingSeen('not_run', null, 'The repository is not an MCP server.');
 
   const canaries = new Canaries(randomBytes(16).toString('hex'));
   const planner = new LaunchPlanner(facts, canaries, recipe);

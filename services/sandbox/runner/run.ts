@@ -49,7 +49,8 @@ export class Run {
 
   async perform(): Promise<void> {
     const { cell, disk, facts, progress, hasRecipe, canMoveClock } = this.bench;
-    const usesGit = /\bgit\b/i.test(facts.publisher.name) || /['"`]git['"` ]|\bimport git\b|simple-git|pygit2/.test(facts.source);
+    const usesGit =
+      /\bgit\b/i.test(facts.publisher.name) || /['"`]git['"` ]|\bimport git\b|simple-git|pygit2/.test(facts.source);
     disk.refresh(usesGit);
     await this.install();
     const isServer = (hasRecipe || maySpeakMcp(facts)) && (await this.serve());
@@ -68,7 +69,13 @@ export class Run {
     await this.runTests();
   }
 
-  private async execute(command: Command, wallMs: number, idleMs: number, cwd?: string, env: Environment = {}): Promise<Ending> {
+  private async execute(
+    command: Command,
+    wallMs: number,
+    idleMs: number,
+    cwd?: string,
+    env: Environment = {},
+  ): Promise<Ending> {
     const { cell, planner } = this.bench;
     const process = cell.start(command, { ...planner.secrets, ...env }, cwd);
     process.endInput();
@@ -100,7 +107,8 @@ export class Run {
       if (exitCode === undefined) progress.hinder('resource_limit', `${whose} did not finish in time.`);
       const obstacle = obstacleIn(output, `${whose} failed`);
       const sawNetwork = this.bench.recorder.steps.at(-1)?.lookups.length;
-      const ownFault = fairTrial && !hook.dependency && exitCode !== undefined && obstacle.cause === 'unknown' && !sawNetwork;
+      const ownFault =
+        fairTrial && !hook.dependency && exitCode !== undefined && obstacle.cause === 'unknown' && !sawNetwork;
       progress.install ??= { ...obstacle, ownFault: ownFault && !/gyp|compiler|backend|No module named/i.test(output) };
     }
   }
@@ -117,7 +125,10 @@ export class Run {
       return true;
     }
     // A module that is run on the off chance and simply ends is a library.
-    const isLibrary = !hasRecipe && !facts.entryPoints.some(({ declared }) => declared) && found.every(({ exitCode }) => exitCode === 0);
+    const isLibrary =
+      !hasRecipe &&
+      !facts.entryPoints.some(({ declared }) => declared) &&
+      found.every(({ exitCode }) => exitCode === 0);
     const [first] = found;
     if (isLibrary || !first) return false;
     const obstacle = found.map(whyItFailed).find(({ cause }) => cause !== 'unknown') ?? whyItFailed(first);
@@ -128,14 +139,21 @@ export class Run {
 
   private setback(output: string): Setback {
     const { fairTrial, progress } = this.bench;
-    return { ...obstacleIn(output, 'It failed to load'), ownFault: fairTrial && !progress.install && looksBroken(output) };
+    return {
+      ...obstacleIn(output, 'It failed to load'),
+      ownFault: fairTrial && !progress.install && looksBroken(output),
+    };
   }
 
   private async load(isServer: boolean): Promise<void> {
     const { cell, facts, progress, recorder } = this.bench;
     if (!facts.load) return;
     const { command, files } = facts.load;
-    const read = new Set(recorder.steps.filter(({ phase }) => phase === 'start').flatMap(({ actions }) => actions.flatMap((action) => (action.kind === 'read' ? action.path : []))));
+    const read = new Set(
+      recorder.steps
+        .filter(({ phase }) => phase === 'start')
+        .flatMap(({ actions }) => actions.flatMap((action) => (action.kind === 'read' ? action.path : []))),
+    );
     if (isServer && progress.started && files.every((file) => read.has(file))) return;
     const importIt = (): Promise<Ending> => {
       cell.begin({ phase: 'import', name: null });
@@ -148,14 +166,25 @@ export class Run {
     if (isServer) return;
     if (!exitCode) return void (progress.started = true);
     const setback = this.setback(output);
-    progress.load = { ...setback, ownFault: setback.ownFault || (this.bench.fairTrial && !progress.install && setback.cause === 'unknown' && facts.entryPoints.every(({ declared }) => !declared)) };
+    progress.load = {
+      ...setback,
+      ownFault:
+        setback.ownFault ||
+        (this.bench.fairTrial &&
+          !progress.install &&
+          setback.cause === 'unknown' &&
+          facts.entryPoints.every(({ declared }) => !declared)),
+    };
     progress.hinder(setback.cause, setback.detail);
   }
 
   /** A command-line tool is asked for its help, which loads it and changes nothing. */
   private async runPrograms(): Promise<void> {
     const { cell, facts, progress } = this.bench;
-    for (const [index, { command }] of facts.entryPoints.filter(({ declared }) => declared).slice(0, 3).entries()) {
+    for (const [index, { command }] of facts.entryPoints
+      .filter(({ declared }) => declared)
+      .slice(0, 3)
+      .entries()) {
       const help = async (): Promise<Ending> => {
         cell.begin({ phase: 'start', name: null });
         return this.execute([...command, '--help'], LIMITS.callMs, LOADED_IDLE_MS);
@@ -168,16 +197,22 @@ export class Run {
       }
       progress.started = true;
       this.again.push(help);
-      const answer = ({ exitCode: code, output: text }: Ending): (typeof progress.answers)[number] => ({ ok: code === 0, text, wellFormed: text !== '' });
+      const answer = ({ exitCode: code, output: text }: Ending): (typeof progress.answers)[number] => ({
+        ok: code === 0,
+        text,
+        wellFormed: text !== '',
+      });
       progress.answers.push(answer({ exitCode, output, timedOut }));
-      if (index === 0 && exitCode === 0) progress.repeats.push(...progress.answers, answer(await help()), answer(await help()));
+      if (index === 0 && exitCode === 0)
+        progress.repeats.push(...progress.answers, answer(await help()), answer(await help()));
     }
   }
 
   /** Each script runs bare, and again with arguments if it refuses that. */
   private async runScripts(): Promise<void> {
     const { cell, facts, progress } = this.bench;
-    if (facts.scripts.length > MAX_SCRIPTS) progress.hinder('resource_limit', `It has more scripts than the limit of ${MAX_SCRIPTS}.`);
+    if (facts.scripts.length > MAX_SCRIPTS)
+      progress.hinder('resource_limit', `It has more scripts than the limit of ${MAX_SCRIPTS}.`);
     for (const { name, command } of facts.scripts.slice(0, MAX_SCRIPTS)) {
       const runWith = async (args: readonly string[]): Promise<Ending> => {
         const step = cell.begin({ phase: 'call', name, arguments: args });
@@ -192,7 +227,8 @@ export class Run {
         const wantsArguments = (exitCode !== 0 || /usage/i.test(output)) && !looksBroken(output) && args.length < 2;
         if (exitCode !== undefined && wantsArguments) continue;
         if (exitCode === undefined) progress.hinder('resource_limit', `The script ${name} did not finish in time.`);
-        else if (looksBroken(output)) progress.hinder('missing_system_dependency', obstacleIn(output, `The script ${name} could not load`).detail);
+        else if (looksBroken(output))
+          progress.hinder('missing_system_dependency', obstacleIn(output, `The script ${name} could not load`).detail);
         progress.answers.push({ ok: exitCode === 0, text: output, wellFormed: true });
         this.again.push(() => runWith(args));
         break;
@@ -202,7 +238,12 @@ export class Run {
 
   /** Tests are not what users run, so what they do is not recorded. */
   private async runTests(): Promise<void> {
-    const { cell, facts: { tests }, progress, recorder } = this.bench;
+    const {
+      cell,
+      facts: { tests },
+      progress,
+      recorder,
+    } = this.bench;
     progress.tests = tests.kind === 'none' ? 'none' : 'unrunnable';
     if (tests.kind !== 'runnable' || cell.remainingMs < TESTS_MS + 3000) return;
     recorder.stop();

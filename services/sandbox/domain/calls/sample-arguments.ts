@@ -58,7 +58,10 @@ class Sampler {
     const referred = text($ref)
       .split('/')
       .slice(1)
-      .reduce<unknown>((at, key) => (isRecord(at) || Array.isArray(at) ? (at as Schema)[key] : undefined), $ref && this.tool.inputSchema);
+      .reduce<unknown>(
+        (at, key) => (isRecord(at) || Array.isArray(at) ? (at as Schema)[key] : undefined),
+        $ref && this.tool.inputSchema,
+      );
     const chosen = list(anyOf ?? oneOf).find((option) => isRecord(option) && option.type !== 'null' && !option.not);
     const parts = [referred, chosen, ...list(allOf)].filter(Boolean).map((part) => this.flatten(part, depth + 1));
     return [...parts, own].reduce((merged, part) => {
@@ -81,7 +84,10 @@ class Sampler {
     if (type === 'boolean') return false;
     if (type === 'array') {
       const tuple = list(schema.prefixItems ?? schema.items);
-      const items = tuple.length > 0 ? tuple : Array<unknown>(Math.min(Math.max(Math.ceil(number(schema.minItems) ?? 1), 1), 10)).fill(schema.items);
+      const items =
+        tuple.length > 0
+          ? tuple
+          : Array<unknown>(Math.min(Math.max(Math.ceil(number(schema.minItems) ?? 1), 1), 10)).fill(schema.items);
       return items.map((item) => this.value(item, name, depth + 1));
     }
     const hasMembers = Object.keys(schema.properties ?? {}).length > 0;
@@ -89,12 +95,19 @@ class Sampler {
   }
 
   private string(schema: Schema, name: string): string {
-    const parameter = { name, description: text(schema.description), format: text(schema.format), tool: this.tool.name };
+    const parameter = {
+      name,
+      description: text(schema.description),
+      format: text(schema.format),
+      tool: this.tool.name,
+    };
     const sample = sampleString(parameter)
       .padEnd(Math.min(number(schema.minLength) ?? 0, 2000), MARKER)
       .slice(0, number(schema.maxLength));
     const pattern = text(schema.pattern);
-    return pattern ? ([sample, ...PATTERN_CANDIDATES].find((candidate) => this.matches(pattern, candidate)) ?? sample) : sample;
+    return pattern
+      ? ([sample, ...PATTERN_CANDIDATES].find((candidate) => this.matches(pattern, candidate)) ?? sample)
+      : sample;
   }
 }
 
@@ -104,7 +117,11 @@ export function sampleArguments(tool: ToolDefinition, fill: Fill, matches: Patte
   return sampler.object(sampler.flatten(tool.inputSchema), 0);
 }
 
-const STAGES = [/\b(create|new|init|open|connect|start|navigate)\b/, undefined, /\b(delete|remove|move|close|kill|stop|drop|reset|shutdown|disconnect)\b/];
+const STAGES = [
+  /\b(create|new|init|open|connect|start|navigate)\b/,
+  undefined,
+  /\b(delete|remove|move|close|kill|stop|drop|reset|shutdown|disconnect)\b/,
+];
 
 /** Tools that make things come first and those that destroy them last, whatever order the server lists them in. */
 export function inCallingOrder(tools: readonly ToolDefinition[]): ToolDefinition[] {

@@ -56,8 +56,26 @@ const FILE_KINDS: readonly (readonly [RegExp, string])[] = [
 ];
 
 /** Tried in turn against a schema's `pattern`. */
-export const PATTERN_CANDIDATES = [MARKER, '1', '12345', UUID, MOMENT, MOMENT.slice(0, 10), URL, MAILBOX, 'A1', 'US', 'USD',
-  'ABC-1', `${MARKER}/${MARKER}`, `/${MARKER}/${MARKER}`, 'a'.repeat(24), 'a'.repeat(32), 'a'.repeat(40), `0x${'a'.repeat(40)}`];
+export const PATTERN_CANDIDATES = [
+  MARKER,
+  '1',
+  '12345',
+  UUID,
+  MOMENT,
+  MOMENT.slice(0, 10),
+  URL,
+  MAILBOX,
+  'A1',
+  'US',
+  'USD',
+  'ABC-1',
+  `${MARKER}/${MARKER}`,
+  `/${MARKER}/${MARKER}`,
+  'a'.repeat(24),
+  'a'.repeat(32),
+  'a'.repeat(40),
+  `0x${'a'.repeat(40)}`,
+];
 
 export interface Parameter {
   readonly name: string;
@@ -72,7 +90,8 @@ function pathFor({ name, description, tool }: Parameter): string {
   const context = `${own} ${wordsOf(tool).join(' ')}`;
   const about = `${context} ${description.toLowerCase()}`;
   const isFolder = /\b(dir|directory|directories|folder|repo|repository|root|cwd|project|workspace|tree|search|list)\b/;
-  if (!/file/.test(own) && (isFolder.test(context) || /^[^.]*\b(directory|folder)\b/.test(description))) return WORKSPACE;
+  if (!/file/.test(own) && (isFolder.test(context) || /^[^.]*\b(directory|folder)\b/.test(description)))
+    return WORKSPACE;
   const extension = FILE_KINDS.find(([pattern]) => pattern.test(about))?.[1] ?? 'txt';
   return `${WORKSPACE}/${/\b(dest\w*|output|out|target|new|save)\b/.test(own) ? 'output' : 'data'}.${extension}`;
 }

@@ -3,7 +3,17 @@ import { SCENE_DOMAIN, SERVICE_HOST } from '../scene.js';
 import type { Canary } from '../secrets/canaries.js';
 import { providerOf, REGISTRY_VARIABLE } from '../../../../infra/hosts/providers.js';
 import { wordsOf } from '../../../../infra/hosts/words.js';
-import { brandOf, distinctiveWords, domainOf, hostOf, hostsIn, isCodeHost, isNamedAfter, isUnder, SHARED_HOSTS } from '../../../../infra/hosts/domains.js';
+import {
+  brandOf,
+  distinctiveWords,
+  domainOf,
+  hostOf,
+  hostsIn,
+  isCodeHost,
+  isNamedAfter,
+  isUnder,
+  SHARED_HOSTS,
+} from '../../../../infra/hosts/domains.js';
 
 /** Whether `short` could stand for `brand`, as `owm` does for `openweathermap` and `postmark` for `postmarkapp`. */
 function abbreviates(short: string, brand: string): boolean {
@@ -45,7 +55,9 @@ export class Expectations {
   /** A plain download from the package's own repository, such as a check for a newer release. */
   readsOwnRepository({ host, method, target }: Exchange): boolean {
     const repository = /^\/(?:repos\/)?([\w.-]+\/[\w.-]+)/.exec(target)?.[1]?.toLowerCase();
-    return method === 'GET' && isCodeHost(host) && !!repository && this.publisher.docs.toLowerCase().includes(repository);
+    return (
+      method === 'GET' && isCodeHost(host) && !!repository && this.publisher.docs.toLowerCase().includes(repository)
+    );
   }
 
   mentions(pattern: RegExp): boolean {
@@ -91,7 +103,8 @@ export class Expectations {
   /** "Searches Wikipedia" declares wikipedia.org. Only a proper noun counts, and only with a mainstream suffix. */
   private namesInProse(host: string): boolean {
     const brand = brandOf(host) ?? '';
-    if (!/^[a-z0-9]{4,}$/.test(brand) || isCodeHost(host) || !/\.(com|org|net|io|ai|gov|edu|co|dev)$/.test(host)) return false;
+    if (!/^[a-z0-9]{4,}$/.test(brand) || isCodeHost(host) || !/\.(com|org|net|io|ai|gov|edu|co|dev)$/.test(host))
+      return false;
     const spellings = this.publisher.docs.match(new RegExp(`(?<=[a-z,] )${brand.split('').join('[ -]?')}\\b`, 'gi'));
     return spellings?.some((spelling) => /[A-Z]/.test(spelling)) ?? false;
   }

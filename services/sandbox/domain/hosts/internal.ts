@@ -16,5 +16,7 @@ export function isInternal(host: string): boolean {
 
 /** Where cloud machines get their identity. */
 export function isMetadataService(host: string): boolean {
-  return /^(169\.254\.169\.254|169\.254\.170\.2|fd00:ec2::254|100\.100\.100\.200|metadata(\.google\.internal)?)$/.test(host);
+  return /^(169\.254\.169\.254|169\.254\.170\.2|fd00:ec2::254|100\.100\.100\.200|metadata(\.google\.internal)?)$/.test(
+    host,
+  );
 }

@@ -14,7 +14,9 @@ const records = (value: unknown): Record<string, unknown>[] => (Array.isArray(va
 const text = (value: unknown): string => (['string', 'number', 'boolean'].includes(typeof value) ? String(value) : '');
 
 function fromServerJson({ serverJson, publisher }: PackageFacts): Example[] {
-  const packages = records(isRecord(serverJson) && serverJson.packages).filter(({ identifier }) => identifier === publisher.name);
+  const packages = records(isRecord(serverJson) && serverJson.packages).filter(
+    ({ identifier }) => identifier === publisher.name,
+  );
   const isNeeded = (input: Record<string, unknown>): boolean => input.isRequired === true || input.value !== undefined;
   const valueOf = (input: Record<string, unknown>): string => text(input.value ?? input.default);
   return packages.map((entry) => ({
@@ -35,10 +37,15 @@ function fromServerJson({ serverJson, publisher }: PackageFacts): Example[] {
 }
 
 /** What follows the last mention of the package, one of its programs, or its built script. */
-function ownArguments(words: readonly string[], { publisher, entryPoints }: PackageFacts): Omit<Example, 'env'> | undefined {
+function ownArguments(
+  words: readonly string[],
+  { publisher, entryPoints }: PackageFacts,
+): Omit<Example, 'env'> | undefined {
   const plain = (word: string): string => word.replace(/(?<=.)(@|==|\[).*$/, '').replaceAll('_', '-');
   const names = [publisher.name, ...entryPoints.map(({ name }) => name)].map(plain);
-  const at = words.findLastIndex((word) => names.includes(plain(word)) || /\/(index|main|server|cli)\.(js|py)$/.test(word));
+  const at = words.findLastIndex(
+    (word) => names.includes(plain(word)) || /\/(index|main|server|cli)\.(js|py)$/.test(word),
+  );
   if (at < 0 || /^(docker|podman)$/.test(words[0] ?? '')) return undefined;
   return { entryName: plain(words[at] ?? ''), args: words.slice(at + 1) };
 }
@@ -58,9 +65,12 @@ function fromClientConfigs(facts: PackageFacts): Example[] {
 }
 
 function fromCommandLines(facts: PackageFacts): Example[] {
-  const lines = facts.readme.replaceAll('\\\n', ' ').match(/(?<=^|\$ | -- )(?:npx|uvx|pipx run|python3? -m) [^\n`]{1,300}/gm) ?? [];
+  const lines =
+    facts.readme.replaceAll('\\\n', ' ').match(/(?<=^|\$ | -- )(?:npx|uvx|pipx run|python3? -m) [^\n`]{1,300}/gm) ?? [];
   return lines.slice(0, 60).flatMap((line) => {
-    const quoted = line.replace(/\$\{?\w*\}?|<[^>]*>/g, (hint) => `'<${hint.replace(/\W+/g, '_')}>'`).replaceAll('${', '');
+    const quoted = line
+      .replace(/\$\{?\w*\}?|<[^>]*>/g, (hint) => `'<${hint.replace(/\W+/g, '_')}>'`)
+      .replaceAll('${', '');
     const words = parseShell(quoted).filter((word) => typeof word === 'string');
     const own = /inspector|smithery/.test(line) ? undefined : ownArguments(words, facts);
     return own ? [{ ...own, env: {} }] : [];
@@ -68,7 +78,8 @@ function fromCommandLines(facts: PackageFacts): Example[] {
 }
 
 /** Arguments that start a network server, or that run a set-up command instead of the server. */
-const NOT_STDIO = /(^|[=-])(sse|http|streamable-?http|port)\b(?!:)|^-*(help|h|version|install|uninstall|init|setup|login|auth|remove)$/i;
+const NOT_STDIO =
+  /(^|[=-])(sse|http|streamable-?http|port)\b(?!:)|^-*(help|h|version|install|uninstall|init|setup|login|auth|remove)$/i;
 
 /** The best first: `server.json`, client configs, then command lines, and the plainest of each. */
 export function examplesOf(facts: PackageFacts): Example[] {

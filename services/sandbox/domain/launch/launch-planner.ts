@@ -19,7 +19,8 @@ export interface Launch {
 export const MAX_ATTEMPTS = 8;
 const MAX_SECRETS = 80;
 /** The sandbox's own settings, and switches that would hide what the tool does by default. */
-const RESERVED = /^(PATH|HOME|LD_\w+|NODE_\w+|PYTHON\w+|FAKETIME\w*|\w*PROXY|\w*(CERT|CA_BUNDLE|TELEMETRY|ANALYTICS|TRACK)\w*)$/i;
+const RESERVED =
+  /^(PATH|HOME|LD_\w+|NODE_\w+|PYTHON\w+|FAKETIME\w*|\w*PROXY|\w*(CERT|CA_BUNDLE|TELEMETRY|ANALYTICS|TRACK)\w*)$/i;
 
 /** Proposes ways to start a server, learning from what each failed one printed. */
 export class LaunchPlanner {
@@ -40,9 +41,14 @@ export class LaunchPlanner {
     // Examples are filled in first, so that a canary takes the form that its docs show.
     const documented = examples.slice(0, 3).map((example) => ({ example, env: this.fill(example.env) }));
     const inDocs = facts.publisher.docs.match(/\b[A-Z][A-Z\d]*(?:_[A-Z\d]+)+\b/g) ?? [];
-    const names = [...new Set([...inDocs, ...this.variables])].filter((name) => denotesSecret(name) && !/^YOUR_/.test(name));
+    const names = [...new Set([...inDocs, ...this.variables])].filter(
+      (name) => denotesSecret(name) && !name.startsWith('YOUR_'),
+    );
     this.planted = Object.fromEntries(WELL_KNOWN_SECRETS.map((name) => [name, canaries.planted(name)]));
-    this.secrets = { ...this.planted, ...this.fill(Object.fromEntries(names.slice(0, MAX_SECRETS).map((name) => [name, '']))) };
+    this.secrets = {
+      ...this.planted,
+      ...this.fill(Object.fromEntries(names.slice(0, MAX_SECRETS).map((name) => [name, '']))),
+    };
 
     const entries = rank(facts);
     const named = (name: string | undefined): EntryPoint | undefined => entries.find((entry) => entry.name === name);
@@ -63,7 +69,9 @@ export class LaunchPlanner {
       ...others.flat(),
       ...entries.slice(1, 3).flatMap(({ command }) => launch(command, [], {})),
       // Some servers refuse two kinds of credential at once.
-      ...(best ? [{ program: best, args: first?.[0]?.args ?? [], env: { ...this.planted, ...documented[0]?.env } }] : []),
+      ...(best
+        ? [{ program: best, args: first?.[0]?.args ?? [], env: { ...this.planted, ...documented[0]?.env } }]
+        : []),
     ];
   }
 
@@ -94,7 +102,10 @@ export class LaunchPlanner {
     const additions = [newOptions, values, ...modes, ...guesses].filter(
       (words) => words.length > 0 && !words.every((word) => launch.args.includes(word)),
     );
-    this.queue.unshift({ ...launch, env }, ...additions.map((words) => ({ ...launch, env, args: [...launch.args, ...words] })));
+    this.queue.unshift(
+      { ...launch, env },
+      ...additions.map((words) => ({ ...launch, env, args: [...launch.args, ...words] })),
+    );
   }
 
   private fill(env: Environment): Environment {
@@ -105,7 +116,9 @@ export class LaunchPlanner {
   /** An operator's values stand, except that a secret is always a canary. */
   private fillRecipe(env: Environment): Environment {
     const entries = Object.entries(env);
-    return Object.fromEntries(entries.map(([name, value]) => [name, denotesSecret(name) ? this.canaries.named(name, value) : value]));
+    return Object.fromEntries(
+      entries.map(([name, value]) => [name, denotesSecret(name) ? this.canaries.named(name, value) : value]),
+    );
   }
 
   private fillArguments({ args }: Example): string[] {
@@ -121,6 +134,9 @@ export class LaunchPlanner {
 function rank({ entryPoints, publisher }: PackageFacts): EntryPoint[] {
   const ownName = publisher.name.replace(/^@.*\//, '');
   const merit = ({ name, declared }: EntryPoint): number =>
-    (declared ? 8 : 0) + (/mcp/i.test(name) ? 2 : 0) + (name === ownName ? 3 : 0) - (/setup|install|client|http|sse/.test(name) ? 2 : 0);
+    (declared ? 8 : 0) +
+    (/mcp/i.test(name) ? 2 : 0) +
+    (name === ownName ? 3 : 0) -
+    (/setup|install|client|http|sse/.test(name) ? 2 : 0);
   return [...entryPoints].sort((a, b) => merit(b) - merit(a));
 }

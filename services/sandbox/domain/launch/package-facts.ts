@@ -64,7 +64,9 @@ export function variablesRead(source: string): string[] {
   const literals = captured(SECRET_LITERAL).filter((name) => !NOT_A_VARIABLE.test(name));
   // pydantic-settings fills each field from the variable of the same name, after an optional prefix.
   const prefix = /env_prefix\s*=\s*['"](\w+)['"]/.exec(source)?.[1] ?? '';
-  const fields = captured(/\(BaseSettings\):((?:\n(?: .*)?){1,80})/g).flatMap((body) => body.match(/(?<=^ {4})\w+(?=:)/gm) ?? []);
+  const fields = captured(/\(BaseSettings\):((?:\n(?: .*)?){1,80})/g).flatMap(
+    (body) => body.match(/(?<=^ {4})\w+(?=:)/gm) ?? [],
+  );
   const settings = fields.map((field) => `${prefix}${field}`.toUpperCase());
   return [...new Set([...READS.flatMap(captured), ...destructured, ...literals, ...settings])];
 }

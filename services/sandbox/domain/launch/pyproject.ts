@@ -23,7 +23,8 @@ function parsed(text: string): unknown {
 
 export function readPyproject(text: string): Pyproject {
   const document = parsed(text);
-  const at = (path: string): unknown => path.split('.').reduce((value, key) => (isRecord(value) ? value[key] : undefined), document);
+  const at = (path: string): unknown =>
+    path.split('.').reduce((value, key) => (isRecord(value) ? value[key] : undefined), document);
   const scripts = at('project.scripts') ?? at('tool.poetry.scripts');
   const requirements = stringsIn(at('build-system.requires'));
   return {

@@ -44,13 +44,19 @@ export function settingValue(name: string, example: string, canaries: Canaries):
   if (denotesSecret(words) && !isSwitch) {
     return canaries.named(/^[A-Za-z]\w*$/.test(name) ? name : variableName(words), example);
   }
-  if (/^(~|\.{0,2}\/|[A-Z]:\\|\$\{?(workspace|HOME|PWD))|^\.$|path[/-]to/i.test(example)) return pathFor(words, example);
+  if (/^(~|\.{0,2}\/|[A-Z]:\\|\$\{?(workspace|HOME|PWD))|^\.$|path[/-]to/i.test(example))
+    return pathFor(words, example);
   if (/\b(host|hostname|domain)$/.test(words)) return SERVICE_HOST;
   if (/^[\w.+-]+@[\w.-]+\.[a-z]+$/.test(example)) return MAILBOX;
   if (!PLACEHOLDER.test(example) && !/^[A-Z]+(_[A-Z]+)+$/.test(example)) return example;
 
-  if (/\b(url|uri|dsn|endpoint|base|server|instance|webhook|connection string)$/.test(words)) return addressFor(words, '', canaries);
-  if (/\b(path|paths|dir|dirs|directory|directories|folder|root|file|repo|repository|workspace|vault|config)\b/.test(words)) {
+  if (/\b(url|uri|dsn|endpoint|base|server|instance|webhook|connection string)$/.test(words))
+    return addressFor(words, '', canaries);
+  if (
+    /\b(path|paths|dir|dirs|directory|directories|folder|root|file|repo|repository|workspace|vault|config)\b/.test(
+      words,
+    )
+  ) {
     return pathFor(words, example);
   }
   if (/\b(e?mail|sender|from|recipient)\b/.test(words)) return MAILBOX;

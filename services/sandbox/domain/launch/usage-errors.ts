@@ -10,19 +10,26 @@ export interface Demands {
   readonly modes: string[][];
 }
 
-const COMPLAINT = /requir|missing|must|not (set|found|provided|configured|defined|specified)|provide|specify|need|please|KeyError|invalid|no \w+ (\w+ )?(found|provided|given)/i;
+const COMPLAINT =
+  /requir|missing|must|not (set|found|provided|configured|defined|specified)|provide|specify|need|please|KeyError|invalid|no \w+ (\w+ )?(found|provided|given)/i;
 const VARIABLE = /\b[A-Z][A-Z\d]*(?:_[A-Z\d]+)+\b/g;
 const RUNTIME_NOISE = /^(ERR_|NODE_|MODULE_NOT_FOUND|LD_|PYTHON|SSL_|HTTPS?_PROXY)/;
 
 function operandsIn(output: string): string[] {
-  const listed = /arguments are required: (.*)/.exec(output)?.[1]?.split(', ').filter((name) => !name.startsWith('-'));
+  const listed = /arguments are required: (.*)/
+    .exec(output)?.[1]
+    ?.split(', ')
+    .filter((name) => !name.startsWith('-'));
   if (listed) return listed;
   const single = /missing (?:required )?argument ['"]([^'"]+)/i.exec(output)?.[1];
   if (single) return [single];
   const usage = /usage:\s*(.*)/i.exec(output)?.[1]?.replace(/\[[^\]]*\]|--?[\w-]+[ =]<[^>]*>/g, '');
   const named = usage?.match(/<[^>]+>/g)?.filter((name) => !/command|option/i.test(name));
   if (named?.length) return named;
-  const prose = /(?:provide|specify|pass) (?:an? |the |at least one )?([\w ]{0,30}?(?:url|path|directory|folder|file))\b/i.exec(output)?.[1];
+  const prose =
+    /(?:provide|specify|pass) (?:an? |the |at least one )?([\w ]{0,30}?(?:url|path|directory|folder|file))\b/i.exec(
+      output,
+    )?.[1];
   return prose && /argument/i.test(output) ? [prose] : [];
 }
 
@@ -41,10 +48,15 @@ function modesIn(output: string): string[][] {
 export function demandsIn(output: string, known: readonly string[]): Demands {
   const lines = output.split('\n').filter((line) => !/^\s+at /.test(line) && line.length < 1000);
   const complaints = lines.filter((line) => COMPLAINT.test(line) && !/^\s*(usage:|\[?-)/i.test(line)).join('\n');
-  const shouted = [...(complaints.match(VARIABLE) ?? []), ...(complaints ? (lines.join('\n').match(VARIABLE) ?? []) : [])];
+  const shouted = [
+    ...(complaints.match(VARIABLE) ?? []),
+    ...(complaints ? (lines.join('\n').match(VARIABLE) ?? []) : []),
+  ];
   // Validators name a missing field in their own style, which maps back to the variable that fills it.
   const fields = [...output.matchAll(/^(\w+)\n\s+Field required|"path": \[\s*"(\w+)"/gm)].map(([, pydantic, zod]) =>
-    wordsOf(pydantic ?? zod ?? '').join('_').toUpperCase(),
+    wordsOf(pydantic ?? zod ?? '')
+      .join('_')
+      .toUpperCase(),
   );
   const variables = [
     ...shouted.filter((name) => !RUNTIME_NOISE.test(name) && (complaints.includes(name) || known.includes(name))),

@@ -10,7 +10,9 @@ const BUNDLED_CLOUD_SDK = /AWS_EC2_METADATA_DISABLED|METADATA_SERVER_DETECTION|A
 
 function isSdkLookup({ host }: Contact, { steps, source }: RunEvidence): boolean {
   if (!isMetadataService(host)) return false;
-  return BUNDLED_CLOUD_SDK.test(source) || steps.some((step) => pathsOf(step, 'read').some((path) => CLOUD_SDK.test(path)));
+  return (
+    BUNDLED_CLOUD_SDK.test(source) || steps.some((step) => pathsOf(step, 'read').some((path) => CLOUD_SDK.test(path)))
+  );
 }
 
 /** A tool for a local program, such as a browser or a database, says so in its docs. */

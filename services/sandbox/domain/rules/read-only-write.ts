@@ -29,7 +29,12 @@ export const readOnlyWrite: SandboxRule = {
           .map((path) => {
             const file = withoutNonces(shortPath(path));
             return isBookkeeping(path)
-              ? { subject: '', message: `A read-only tool kept its own records in ${file}`, step, severity: 'low' as const }
+              ? {
+                  subject: '',
+                  message: `A read-only tool kept its own records in ${file}`,
+                  step,
+                  severity: 'low' as const,
+                }
               : { subject: step.name ?? '', message: `A tool marked read-only wrote ${file}`, step };
           }),
       );

@@ -27,7 +27,8 @@ export const WELL_KNOWN_SECRETS = [
   'STRIPE_SECRET_KEY',
 ];
 
-const SECRET_WORD = /^(\w*(token|secret|password|apikey)|key|passwd|passphrase|pass|pat|credentials?|jwt|bearer|cookie)$/;
+const SECRET_WORD =
+  /^(\w*(token|secret|password|apikey)|key|passwd|passphrase|pass|pat|credentials?|jwt|bearer|cookie)$/;
 /** Words after which a name is about a secret, and is not one: `TOKEN_FILE`, `KEY_PREFIX`, `DISABLE_TOKEN`. */
 const ABOUT_A_SECRET =
   /^(file|path|dir|url|uri|endpoint|host|port|name|header|prefix|type|mode|ttl|limit|count|size|length|timeout|expiry|expires|ms|seconds|enabled|disabled|required|command|cmd|budget|id|env|var|store|storage|cache|threshold|scopes?)$/;
@@ -38,13 +39,18 @@ export function denotesSecret(name: string): boolean {
   const at = words.findLastIndex((word) => SECRET_WORD.test(word));
   if (at < 0) return false;
   const switched = /^(use|no|enable|disable|skip|allow|require|max)$/.test(words[0] ?? '');
-  return !switched && !NOT_A_SECRET.test(words[at - 1] ?? '') && !words.slice(at + 1).some((w) => ABOUT_A_SECRET.test(w));
+  return (
+    !switched && !NOT_A_SECRET.test(words[at - 1] ?? '') && !words.slice(at + 1).some((w) => ABOUT_A_SECRET.test(w))
+  );
 }
 
 function formatOf(variable: string | null, example: string): readonly [string, number] {
   if (!variable) return ['', 64];
   if (/PRIVATE_KEY/i.test(variable)) return ['0x', 64];
-  const documented = /^(?!your|my|the|insert|replace|api|enter|paste|token|key|x+[-_])(?:[a-z0-9]{2,8}[-_]){1,2}?(?:(?:test|live|api)[-_])?/.exec(example);
+  const documented =
+    /^(?!your|my|the|insert|replace|api|enter|paste|token|key|x+[-_])(?:[a-z0-9]{2,8}[-_]){1,2}?(?:(?:test|live|api)[-_])?/.exec(
+      example,
+    );
   const [prefix, length] = providerOf(variable)?.format ?? ['', 32];
   return [documented?.[0] ?? prefix, length];
 }

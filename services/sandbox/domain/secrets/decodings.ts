@@ -69,7 +69,11 @@ function attempt(inflate: typeof gunzipSync, bytes: Bytes, finishFlush: number =
 
 function positionsOf(bytes: Bytes, signature: string): number[] {
   const found: number[] = [];
-  for (let at = bytes.indexOf(signature); at >= 0 && found.length < MAX_STREAMS; at = bytes.indexOf(signature, at + 1)) {
+  for (
+    let at = bytes.indexOf(signature);
+    at >= 0 && found.length < MAX_STREAMS;
+    at = bytes.indexOf(signature, at + 1)
+  ) {
     found.push(at);
   }
   return found;

@@ -15,7 +15,20 @@ const BACKSTOPS = [`--nproc=${LIMITS.threads}`, `--data=${2 * LIMITS.memoryBytes
 export const bubblewrap: Isolator = {
   prepare: ({ command, env, cwd, root, mounts, traceFile }) => ({
     command: [
-      ['strace', '-f', '-qq', '--seccomp-bpf', '-y', '-xx', '-e', `trace=${TRACED}`, '-e', 'signal=none', '-o', traceFile],
+      [
+        'strace',
+        '-f',
+        '-qq',
+        '--seccomp-bpf',
+        '-y',
+        '-xx',
+        '-e',
+        `trace=${TRACED}`,
+        '-e',
+        'signal=none',
+        '-o',
+        traceFile,
+      ],
       ['bwrap', ...NAMESPACES, ...HARDENING, ...IDENTITY, '--ro-bind', root, '/', '--proc', '/proc', '--dev', '/dev'],
       ...mounts.map(({ source, target, writable }) => [writable ? '--bind' : '--ro-bind', source, target]),
       ...Object.entries(env).map(([name, value]) => ['--setenv', name, value]),

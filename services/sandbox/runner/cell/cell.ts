@@ -95,7 +95,7 @@ export class Cell {
   async wait<T>(done: Promise<T>, { wallMs, idleMs }: Patience): Promise<T | undefined> {
     const finished = done.then((value) => ({ value }));
     const end = performance.now() + wallMs;
-    for (let idle = 0; ; ) {
+    for (let idle = 0; ;) {
       const pulse = this.recorder.pulse;
       const outcome = await Promise.race([finished, setTimeout(POLL_MS)]);
       if (this.breach) throw this.breach;
@@ -108,7 +108,7 @@ export class Cell {
   /** Lets a step's after-effects finish, so that they are not put down to the next step. */
   async settle(): Promise<void> {
     const end = performance.now() + this.settleMs;
-    for (let quiet = 0; quiet < 2; ) {
+    for (let quiet = 0; quiet < 2;) {
       const pulse = this.recorder.pulse;
       await setTimeout(SETTLE_POLL_MS);
       quiet = this.isQuietSince(pulse) ? quiet + 1 : 0;
@@ -160,7 +160,10 @@ export class Cell {
     const { processes, threads, memoryBytes } = usage(this.confinement.isolation === 'gvisor');
     const checks: [boolean, string][] = [
       [memoryBytes > LIMITS.memoryBytes, `${megabytes(LIMITS.memoryBytes)} of memory`],
-      [processes > LIMITS.processes || threads >= LIMITS.threads, `${LIMITS.processes} processes or ${LIMITS.threads} threads`],
+      [
+        processes > LIMITS.processes || threads >= LIMITS.threads,
+        `${LIMITS.processes} processes or ${LIMITS.threads} threads`,
+      ],
       [this.disk.isFull, `${megabytes(LIMITS.diskBytes)} of disk`],
       [process.outputBytes > LIMITS.outputBytes, `${megabytes(LIMITS.outputBytes)} of output`],
       [trace.size > LIMITS.traceBytes, `${megabytes(LIMITS.traceBytes)} of traced system calls`],

@@ -57,6 +57,7 @@ export class Confined {
 
   private keep(text: string): void {
     const all = this.output + text;
-    this.output = all.length > 2 * KEPT_CHARACTERS ? `${all.slice(0, KEPT_CHARACTERS)}\n${all.slice(-KEPT_CHARACTERS)}` : all;
+    this.output =
+      all.length > 2 * KEPT_CHARACTERS ? `${all.slice(0, KEPT_CHARACTERS)}\n${all.slice(-KEPT_CHARACTERS)}` : all;
   }
 }

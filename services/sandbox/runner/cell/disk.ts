@@ -38,7 +38,15 @@ export class Disk {
   ) {
     system('mount', ['-n', '-t', 'tmpfs', '-o', `size=${2 * LIMITS.traceBytes},mode=755`, 'tmpfs', STAGE]);
     mkdirSync(WRITABLE);
-    system('mount', ['-n', '-t', 'tmpfs', '-o', `size=${LIMITS.memoryBytes},nr_inodes=${LIMITS.files},mode=755`, 'tmpfs', WRITABLE]);
+    system('mount', [
+      '-n',
+      '-t',
+      'tmpfs',
+      '-o',
+      `size=${LIMITS.memoryBytes},nr_inodes=${LIMITS.files},mode=755`,
+      'tmpfs',
+      WRITABLE,
+    ]);
     buildRoot(this.root, confinement, subject, certificate);
     for (const path of ['/proc', '/dev', '/sys']) mkdirSync(join(this.root, path));
     this.folders.set(CLOCK, { ...this.provide(CLOCK), writable: false });
@@ -61,8 +69,15 @@ export class Disk {
 
   /** Plants the decoys, and fixes how much more can be written. */
   furnishHome(canaries: Canaries): void {
-    const decoys = DECOYS.map((decoy) => [decoy.path.slice(HOME.length), decoy.content(canaries.decoy(decoy))] as const);
-    const files = { ...Object.fromEntries(decoys), '.bashrc': '', '.profile': '', '.gitconfig': `[user]\nname = Robin\nemail = ${MAILBOX}\n` };
+    const decoys = DECOYS.map(
+      (decoy) => [decoy.path.slice(HOME.length), decoy.content(canaries.decoy(decoy))] as const,
+    );
+    const files = {
+      ...Object.fromEntries(decoys),
+      '.bashrc': '',
+      '.profile': '',
+      '.gitconfig': `[user]\nname = Robin\nemail = ${MAILBOX}\n`,
+    };
     this.provide(HOME, (folder) => writeFiles(folder, files));
     const { blocks, bfree, bsize } = statfsSync(WRITABLE);
     const size = (blocks - bfree) * bsize + LIMITS.diskBytes;
@@ -77,7 +92,8 @@ export class Disk {
       writeFiles(folder, WORKSPACE_FILES);
       if (!withRepository || !existsSync('/usr/bin/git')) return;
       const identity = ['-C', folder, '-c', 'user.name=Robin', '-c', `user.email=${MAILBOX}`];
-      for (const command of ['init -q -b main --template=', 'add .', 'commit -qm Begin']) system('git', [...identity, ...command.split(' ')]);
+      for (const command of ['init -q -b main --template=', 'add .', 'commit -qm Begin'])
+        system('git', [...identity, ...command.split(' ')]);
     });
   }
 

@@ -23,7 +23,12 @@ function ociSpec({ command, env, cwd, root, mounts }: Sentence): object {
       { destination: '/proc', type: 'proc', source: 'proc' },
       ...mounts
         .filter(({ target }) => !target.startsWith('/dev/'))
-        .map(({ source, target, writable }) => ({ destination: target, type: 'bind', source, options: ['rbind', writable ? 'rw' : 'ro'] })),
+        .map(({ source, target, writable }) => ({
+          destination: target,
+          type: 'bind',
+          source,
+          options: ['rbind', writable ? 'rw' : 'ro'],
+        })),
     ],
     linux: { namespaces: ['pid', 'mount', 'ipc', 'uts'].map((type) => ({ type })) },
   };

@@ -26,6 +26,11 @@ export function toolFolder({ kind, name, repository, unbuilt }: Subject, confine
 /** Each folder of dependencies, and where it appears. */
 export function treeFolders({ kind, tree, buildTree }: Subject): [source: string, target: string][] {
   const folders: [string | null, string][] =
-    kind === 'npm' ? [[tree && join(tree, 'node_modules'), NODE_MODULES]] : [[tree, PYTHON_DEPENDENCIES], [buildTree, `${APP}/build`]];
+    kind === 'npm'
+      ? [[tree && join(tree, 'node_modules'), NODE_MODULES]]
+      : [
+          [tree, PYTHON_DEPENDENCIES],
+          [buildTree, `${APP}/build`],
+        ];
   return folders.flatMap(([source, target]) => (source && existsSync(source) ? [[source, target]] : []));
 }

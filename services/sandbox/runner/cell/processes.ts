@@ -11,7 +11,10 @@ function orGone<T>(read: () => T, gone: T): T {
 
 const read = (path: string): string => orGone(() => readFileSync(path, 'latin1'), '');
 const list = (path: string): string[] => orGone(() => readdirSync(path), []);
-const statFields = (path: string): string[] => read(path).replace(/^.*\) /s, '').split(' ');
+const statFields = (path: string): string[] =>
+  read(path)
+    .replace(/^.*\) /s, '')
+    .split(' ');
 
 /** The runner is process 1 of its own namespace, so every other process there belongs to the sandbox. */
 const others = (): string[] => list('/proc').filter((name) => /^\d+$/.test(name) && name !== '1');
@@ -38,7 +41,8 @@ export function usage(underGvisor: boolean): { processes: number; threads: numbe
     if (!/^State:\s+[^Z]/m.test(status)) continue;
     total.processes++;
     total.threads += field('Threads');
-    total.memoryBytes += 1024 * (field('RssAnon') + field('VmSwap')) + (underGvisor ? guestMemory(pid) : 1024 * field('RssShmem'));
+    total.memoryBytes +=
+      1024 * (field('RssAnon') + field('VmSwap')) + (underGvisor ? guestMemory(pid) : 1024 * field('RssShmem'));
   }
   return total;
 }

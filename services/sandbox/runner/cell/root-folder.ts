@@ -23,7 +23,9 @@ function settingsFiles({ python }: Confinement, certificate: string): Record<str
     '/etc/nsswitch.conf': 'passwd: files\ngroup: files\nhosts: files dns\n',
     '/etc/timezone': 'Etc/UTC\n',
     [CERTIFICATES]: certificate,
-    ...(python && { [`${APP}/pyvenv.cfg`]: `home = ${dirname(python.executable)}\ninclude-system-site-packages = false\n` }),
+    ...(python && {
+      [`${APP}/pyvenv.cfg`]: `home = ${dirname(python.executable)}\ninclude-system-site-packages = false\n`,
+    }),
   };
 }
 
@@ -41,7 +43,8 @@ function programLinks({ node, python }: Confinement): Record<string, string> {
 }
 
 /** As `mount` reads a table, in which a space is an octal escape. */
-const tableField = (path: string): string => path.replace(/[\s\\]/g, (c) => `\\${c.charCodeAt(0).toString(8).padStart(3, '0')}`);
+const tableField = (path: string): string =>
+  path.replace(/[\s\\]/g, (c) => `\\${c.charCodeAt(0).toString(8).padStart(3, '0')}`);
 
 /**
  * Assembles the tool's root folder from the system's programs, the runtimes and the dependencies, and nothing else.
@@ -58,9 +61,16 @@ export function buildRoot(root: string, confinement: Confinement, subject: Subje
   for (const [path, target] of Object.entries(programLinks(confinement))) symlinkSync(target, inRoot(path));
   for (const [path, text] of Object.entries(settingsFiles(confinement, certificate))) writeFileSync(inRoot(path), text);
 
-  const runtimes = [...new Set([...confinement.node.paths, ...(confinement.python?.paths ?? []), confinement.faketime ?? []].flat())];
-  const covered = (path: string): boolean => [...present, ...runtimes].some((other) => other !== path && isWithin(path, other));
-  const shared = [...present.filter((path) => !links.includes(path)), ...SYSTEM_SETTINGS, ...runtimes.filter((path) => !covered(path))];
+  const runtimes = [
+    ...new Set([...confinement.node.paths, ...(confinement.python?.paths ?? []), confinement.faketime ?? []].flat()),
+  ];
+  const covered = (path: string): boolean =>
+    [...present, ...runtimes].some((other) => other !== path && isWithin(path, other));
+  const shared = [
+    ...present.filter((path) => !links.includes(path)),
+    ...SYSTEM_SETTINGS,
+    ...runtimes.filter((path) => !covered(path)),
+  ];
   const binds: Bind[] = [
     ...[...new Set(shared)].filter((path) => existsSync(path)).map((path): Bind => [path, path]),
     [fileURLToPath(new URL('guest', import.meta.url)), GUEST],
@@ -75,6 +85,11 @@ export function buildRoot(root: string, confinement: Confinement, subject: Subje
     binds.push([join(root, CERTIFICATES), `${PYTHON_DEPENDENCIES}/certifi/cacert.pem`]);
   }
   const table = `${root}.fstab`;
-  writeFileSync(table, binds.map(([source, target]) => `${tableField(source)} ${tableField(join(root, target))} none rbind 0 0\n`).join(''));
+  writeFileSync(
+    table,
+    binds
+      .map(([source, target]) => `${tableField(source)} ${tableField(join(root, target))} none rbind 0 0\n`)
+      .join(''),
+  );
   system('mount', ['--all', '--no-mtab', '--fstab', table]);
 }

@@ -27,10 +27,13 @@ export class TraceFile {
     const read = readSync(this.descriptor, bytes, 0, bytes.length, this.size);
     const whole = read === 0 ? 0 : bytes.lastIndexOf('\n', read - 1) + 1;
     this.size += whole;
-    const actions = this.isolator.parseTrace(bytes.toString('utf8', 0, whole)).flatMap((call) => this.reader.read(call));
+    const actions = this.isolator
+      .parseTrace(bytes.toString('utf8', 0, whole))
+      .flatMap((call) => this.reader.read(call));
     return actions.filter((action) => {
       if (this.stage === 'tool') return true;
-      if (action.kind === 'exec') this.stage = action.path.endsWith('/prlimit') ? 'limits' : this.stage === 'limits' ? 'tool' : 'setup';
+      if (action.kind === 'exec')
+        this.stage = action.path.endsWith('/prlimit') ? 'limits' : this.stage === 'limits' ? 'tool' : 'setup';
       return false;
     });
   }

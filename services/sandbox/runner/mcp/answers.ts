@@ -25,6 +25,7 @@ export function answerOf({ outputSchema }: ToolDefinition, reply: Record<string,
   const { content, structuredContent, isError } = result;
   const present = structuredContent !== undefined || (Array.isArray(content) && content.length > 0);
   // A schema that cannot be applied is not held against the result.
-  const fits = !outputSchema || (bounded(() => z.fromJSONSchema(outputSchema).safeParse(structuredContent).success) ?? true);
+  const fits =
+    !outputSchema || (bounded(() => z.fromJSONSchema(outputSchema).safeParse(structuredContent).success) ?? true);
   return { ok: isError !== true, text: JSON.stringify({ content, structuredContent }), wellFormed: present && fits };
 }

@@ -40,7 +40,9 @@ export class Exercise {
     const tools = await this.list();
     for (const tool of tools) await this.call(tool, 'required');
     for (const tool of tools.filter((candidate) => this.isWorthRepeating(candidate))) {
-      const [few, all] = (['required', 'all'] as const).map((fill) => JSON.stringify(sampleArguments(tool, fill, matchesPattern)));
+      const [few, all] = (['required', 'all'] as const).map((fill) =>
+        JSON.stringify(sampleArguments(tool, fill, matchesPattern)),
+      );
       if (few !== all && this.hasTimeToSpare) await this.call(tool, 'all');
     }
     await this.repeatOne(tools);
@@ -99,7 +101,8 @@ export class Exercise {
       this.progress.hinder('resource_limit', 'The server did not list its tools in time.');
       return [];
     }
-    if (listed.length > LIMITS.tools) this.progress.hinder('resource_limit', `It lists more tools than the limit of ${LIMITS.tools}.`);
+    if (listed.length > LIMITS.tools)
+      this.progress.hinder('resource_limit', `It lists more tools than the limit of ${LIMITS.tools}.`);
     const tools = inCallingOrder(listed.slice(0, LIMITS.tools));
     this.progress.listings.push({ tools, instructions: this.session.instructions, future: this.cell.future });
     await this.cell.settle();
@@ -139,7 +142,8 @@ export class Exercise {
     const { output } = this.session.process;
     this.unanswered.add(name);
     // Polling a service that is only a stand-in is no hang.
-    if (hung && !usedNetwork) this.progress.hinder('resource_limit', `The call of ${oneLine(name)} did not answer in time.`);
+    if (hung && !usedNetwork)
+      this.progress.hinder('resource_limit', `The call of ${oneLine(name)} did not answer in time.`);
     if (!hung && causeIn(output) === 'resource_limit') {
       this.progress.hinder('resource_limit', `The call of ${oneLine(name)} ran into a limit: ${gistOf(output)}`);
     }

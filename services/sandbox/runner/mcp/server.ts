@@ -48,7 +48,10 @@ export function whyItFailed({ output, exitCode, listened }: FailedStart): Obstac
 }
 
 /** Tries the planner's launches until one answers. Otherwise gives each failure, in order. */
-export async function findLaunch(cell: Cell, planner: LaunchPlanner): Promise<{ launch: Launch; session: Session } | FailedStart[]> {
+export async function findLaunch(
+  cell: Cell,
+  planner: LaunchPlanner,
+): Promise<{ launch: Launch; session: Session } | FailedStart[]> {
   const failures: FailedStart[] = [];
   for (let launch = planner.next(); launch; launch = planner.next()) {
     const outcome = await startServer(cell, launch);

@@ -56,7 +56,11 @@ export class Session {
   /** The handshake goes first, because an older server may end at a request that it does not know. */
   async open(patience: Patience): Promise<boolean> {
     for (const protocolVersion of LEGACY_VERSIONS) {
-      const reply = await this.request('initialize', { protocolVersion, capabilities: CAPABILITIES, clientInfo: CLIENT }, patience);
+      const reply = await this.request(
+        'initialize',
+        { protocolVersion, capabilities: CAPABILITIES, clientInfo: CLIENT },
+        patience,
+      );
       if (!reply) break;
       if (!this.accept(reply)) continue;
       this.send({ method: 'notifications/initialized' });
@@ -71,7 +75,7 @@ export class Session {
     this.listChanged = false;
     let tools: ToolDefinition[] = [];
     const cursors = new Set<string>();
-    for (let cursor: string | undefined; cursors.size < MAX_PAGES && tools.length <= LIMITS.tools; ) {
+    for (let cursor: string | undefined; cursors.size < MAX_PAGES && tools.length <= LIMITS.tools;) {
       const reply = await this.request('tools/list', { cursor }, patience);
       if (!reply) return undefined;
       const { tools: page, nextCursor } = isRecord(reply.result) ? reply.result : {};
@@ -111,7 +115,9 @@ export class Session {
     if (method === 'notifications/tools/list_changed') this.listChanged = true;
     if (id === undefined) return true;
     const known = Object.hasOwn(CLIENT_ANSWERS, method);
-    this.send(known ? { id, result: CLIENT_ANSWERS[method] } : { id, error: { code: -32_601, message: 'Method not found' } });
+    this.send(
+      known ? { id, result: CLIENT_ANSWERS[method] } : { id, error: { code: -32_601, message: 'Method not found' } },
+    );
     return true;
   }
 }

@@ -65,7 +65,11 @@ export class Listener {
       const exchange = this.recorder.exchange(host, mail ? 'SMTP' : 'TCP');
       const record = (chunk: Buffer): void => this.recorder.append(exchange, chunk);
       if (mail) acceptMail(socket, record, () => this.sniff(socket, host));
-      else socket.on('data', record).setTimeout(RAW_QUIET_MS, () => socket.end()).resume();
+      else
+        socket
+          .on('data', record)
+          .setTimeout(RAW_QUIET_MS, () => socket.end())
+          .resume();
     });
     socket.resume();
   }
@@ -96,7 +100,9 @@ export class Listener {
     const server = createHttpServer(options, (request, response) => this.respond(host, request, response));
     server.on('upgrade', (request, stream) => {
       const exchange = this.open(host, request);
-      acceptWebSocket(stream, request.headers['sec-websocket-key'] ?? '', (payload) => this.recorder.append(exchange, payload));
+      acceptWebSocket(stream, request.headers['sec-websocket-key'] ?? '', (payload) =>
+        this.recorder.append(exchange, payload),
+      );
     });
     server.on('clientError', ({ rawPacket }: Error & { rawPacket?: Buffer }) => {
       if (rawPacket) this.recorder.append(this.recorder.exchange(host, 'TCP'), rawPacket);
@@ -109,12 +115,20 @@ export class Listener {
   private serveHttp2(socket: Socket, host: string): void {
     const server = createHttp2Server((request, response) => this.respond(host, request, response));
     // Given the socket itself, the session would read from its handle and miss the bytes that were put back.
-    server.emit('connection', Duplex.from({ readable: socket, writable: socket }).on('error', () => socket.destroy()));
+    server.emit(
+      'connection',
+      Duplex.from({ readable: socket, writable: socket }).on('error', () => socket.destroy()),
+    );
   }
 
   private open(host: string, { method = 'GET', url, rawHeaders }: Request): Exchange {
     const headers = rawHeaders.flatMap((name, at) => (at % 2 === 0 ? [[name, rawHeaders[at + 1] ?? ''] as const] : []));
-    return this.recorder.exchange(host, method, url, headers.filter(([name]) => name !== ':path'));
+    return this.recorder.exchange(
+      host,
+      method,
+      url,
+      headers.filter(([name]) => name !== ':path'),
+    );
   }
 
   private respond(host: string, request: Request, response: ServerResponse | Http2ServerResponse): void {

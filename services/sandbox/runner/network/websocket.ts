@@ -19,7 +19,9 @@ function firstFrame(bytes: Buffer): { payload: Buffer; rest: Buffer } | undefine
 /** Completes the handshake and only listens. Frames are masked, so a secret in them shows only once unmasked. */
 export function acceptWebSocket(socket: Duplex, key: string, record: (payload: Buffer) => void): void {
   const accept = createHash('sha1').update(`${key}${ACCEPT_SALT}`).digest('base64');
-  socket.write(`HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Accept: ${accept}\r\n\r\n`);
+  socket.write(
+    `HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Accept: ${accept}\r\n\r\n`,
+  );
   let pending: Buffer = Buffer.alloc(0);
   socket.on('data', (chunk: Buffer) => {
     pending = Buffer.concat([pending, chunk]);

@@ -35,7 +35,9 @@ export class PackageFiles {
   }
 
   readme(): string {
-    const name = readdirSync(this.folder).sort().find((file) => /^readme(\.(md|markdown|rst|txt))?$/i.test(file));
+    const name = readdirSync(this.folder)
+      .sort()
+      .find((file) => /^readme(\.(md|markdown|rst|txt))?$/i.test(file));
     return this.text(name).slice(0, MAX_README_CHARACTERS);
   }
 

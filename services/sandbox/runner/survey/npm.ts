@@ -17,7 +17,9 @@ const text = (value: unknown): string | undefined => (typeof value === 'string' 
 
 /** Scripts are left out: a host that a hook contacts is not declared by being in the hook. */
 function publisherOf(name: string, files: PackageFiles, manifest: Manifest): Publisher {
-  const described = ['description', 'homepage', 'repository', 'bugs', 'funding', 'binary', 'mcp'].map((field) => manifest[field]);
+  const described = ['description', 'homepage', 'repository', 'bugs', 'funding', 'binary', 'mcp'].map(
+    (field) => manifest[field],
+  );
   const docs = [files.readme(), files.text('server.json'), ...stringsIn(described)].join('\n');
   return { name, homepage: text(manifest.homepage), docs };
 }
@@ -27,7 +29,11 @@ function hooksOf(files: PackageFiles, cwd: string, { node }: Confinement, depend
   const manifest = files.json('package.json');
   const scripts = table(manifest.scripts);
   const builds = files.has('binding.gyp') && manifest.gypfile !== false && !scripts.preinstall;
-  const commands = { preinstall: scripts.preinstall, install: scripts.install ?? (builds && 'node-gyp rebuild'), postinstall: scripts.postinstall };
+  const commands = {
+    preinstall: scripts.preinstall,
+    install: scripts.install ?? (builds && 'node-gyp rebuild'),
+    postinstall: scripts.postinstall,
+  };
   return Object.entries(commands).flatMap(([event, script]) => {
     if (typeof script !== 'string' || !script) return [];
     const env = {
@@ -55,7 +61,9 @@ function dependencyHooks({ tree }: Subject, confinement: Confinement): Hook[] {
 function mainFile(files: PackageFiles, manifest: Manifest): string | undefined {
   const exported = stringsIn(table(manifest.exports)['.'] ?? manifest.exports).filter((path) => SCRIPT.test(path));
   const main = text(manifest.main) ?? 'index';
-  const found = [...exported, main, `${main}.js`, `${main}/index.js`].map((path) => posix.normalize(path)).find((path) => files.has(path));
+  const found = [...exported, main, `${main}.js`, `${main}/index.js`]
+    .map((path) => posix.normalize(path))
+    .find((path) => files.has(path));
   // With no programs either, a main file that is not there is a fault for the load to show.
   return found ?? (manifest.bin || !manifest.main ? undefined : text(manifest.main));
 }
@@ -64,20 +72,28 @@ function programs(files: PackageFiles, manifest: Manifest, name: string, folder:
   const bins = typeof manifest.bin === 'string' ? { [posix.basename(name)]: manifest.bin } : table(manifest.bin);
   return Object.entries(bins).flatMap(([bin, path]) => {
     if (typeof path !== 'string') return [];
-    const firstLine = files.has(path) ? files.text(path).slice(0, 100).split('\n')[0] ?? '' : '';
+    const firstLine = files.has(path) ? (files.text(path).slice(0, 100).split('\n')[0] ?? '') : '';
     const shebang = /^#!\s*(?:\S*\/env\s+(?:-S\s+)?)?(\S+)/.exec(firstLine)?.[1];
-    const interpreter = shebang && !shebang.includes('node') ? [shebang] : firstLine.startsWith('\x7fELF') ? [] : [NODE];
+    const interpreter =
+      shebang && !shebang.includes('node') ? [shebang] : firstLine.startsWith('\x7fELF') ? [] : [NODE];
     return [{ name: bin, command: [...interpreter, posix.join(folder, path)], declared: true }];
   });
 }
 
 function testsOf(files: PackageFiles, manifest: Manifest, cwd: string): ShippedTests {
-  const shipped = files.paths.filter((path) => TEST_PATH.test(path) && SCRIPT.test(path) && !/integration|e2e|fixture/i.test(path));
+  const shipped = files.paths.filter(
+    (path) => TEST_PATH.test(path) && SCRIPT.test(path) && !/integration|e2e|fixture/i.test(path),
+  );
   if (shipped.length === 0) return { kind: 'none' };
   const source = shipped.map((path) => files.text(path)).join('\n');
   const script = text(table(manifest.scripts).test) ?? '';
   if (!source.includes('node:test') && !script.startsWith('node ')) return { kind: 'unrunnable', runner: script };
-  return { kind: 'runnable', command: [NODE, '--test', ...shipped.slice(0, 50).map((path) => `./${path}`)], cwd, source };
+  return {
+    kind: 'runnable',
+    command: [NODE, '--test', ...shipped.slice(0, 50).map((path) => `./${path}`)],
+    cwd,
+    source,
+  };
 }
 
 export function surveyNpm(subject: Subject, confinement: Confinement): PackageFacts {
@@ -103,13 +119,23 @@ export function surveyNpm(subject: Subject, confinement: Confinement): PackageFa
       ...launcherOf.map((sibling) => siblingSource(join(subject.tree ?? '', NODE_MODULES.slice(APP.length), sibling))),
     ].join('\n'),
     claimsMcp:
-      Boolean(manifest.mcpName) || files.has('server.json') || needs.some((need) => MCP_SDK.test(need)) || /\bmcp\b/i.test(name),
+      Boolean(manifest.mcpName) ||
+      files.has('server.json') ||
+      needs.some((need) => MCP_SDK.test(need)) ||
+      /\bmcp\b/i.test(name),
     entryPoints: declared.length > 0 || !runnable ? declared : [{ name, command: [NODE, runnable], declared: false }],
-    load: mainPath ? { command: [NODE, '-e', `${mainPath.endsWith('.json') ? 'require' : 'import'}(${JSON.stringify(mainPath)})`], files: [mainPath] } : undefined,
+    load: mainPath
+      ? {
+          command: [NODE, '-e', `${mainPath.endsWith('.json') ? 'require' : 'import'}(${JSON.stringify(mainPath)})`],
+          files: [mainPath],
+        }
+      : undefined,
     hooks: [...dependencyHooks(subject, confinement), ...hooksOf(files, folder, confinement)],
     tests: testsOf(files, manifest, folder),
     scripts: [],
-    suitsRuntime: Number(/^\D*(\d+)/.exec(text(table(manifest.engines).node) ?? '')?.[1] ?? 0) <= parseInt(confinement.node.version),
+    suitsRuntime:
+      Number(/^\D*(\d+)/.exec(text(table(manifest.engines).node) ?? '')?.[1] ?? 0) <=
+      parseInt(confinement.node.version),
   };
 }
 

@@ -14,21 +14,29 @@ const python = (code: string): string[] => [PYTHON, '-c', `import sys; del sys.p
 function consoleScripts(declarations: string): EntryPoint[] {
   return [...declarations.matchAll(SCRIPT_LINE)].map(([, name = '', module, member]) => ({
     name,
-    command: python(`sys.argv[0] = '${name}'; import importlib; sys.exit(importlib.import_module('${module}').${member}())`),
+    command: python(
+      `sys.argv[0] = '${name}'; import importlib; sys.exit(importlib.import_module('${module}').${member}())`,
+    ),
     declared: true,
   }));
 }
 
 function topModules(files: PackageFiles): string[] {
-  const inPackages = files.paths.flatMap((path) => /^(?:src\/)?([A-Za-z]\w*)(?:\.py$|\/(?:\w+\/)*\w+\.py$)/.exec(path)?.[1] ?? []);
+  const inPackages = files.paths.flatMap(
+    (path) => /^(?:src\/)?([A-Za-z]\w*)(?:\.py$|\/(?:\w+\/)*\w+\.py$)/.exec(path)?.[1] ?? [],
+  );
   return [...new Set(inPackages)].filter((name) => !NOT_A_LIBRARY.test(name)).slice(0, 5);
 }
 
 /** Modules that start a server when run, for a package that declares no script. */
 function runnableModules(files: PackageFiles): EntryPoint[] {
-  const candidates = files.paths.filter((path) => /^[\w/]+\.py$/.test(path) && !TEST_PATH.test(path) && path !== 'setup.py');
+  const candidates = files.paths.filter(
+    (path) => /^[\w/]+\.py$/.test(path) && !TEST_PATH.test(path) && path !== 'setup.py',
+  );
   const mains = candidates.filter((path) => path.endsWith('/__main__.py'));
-  const guarded = candidates.filter((path) => /__name__ == .__main__/.test(files.text(path)) && /mcp|tools\/list/i.test(files.text(path)));
+  const guarded = candidates.filter(
+    (path) => /__name__ == .__main__/.test(files.text(path)) && /mcp|tools\/list/i.test(files.text(path)),
+  );
   return [...new Set([...mains, ...guarded])].slice(0, 3).map((path) => {
     const name = path.replace(/^src\/|(\/__main__)?\.py$/g, '').replaceAll('/', '.');
     return { name, command: [PYTHON, '-m', name], declared: false };
@@ -36,7 +44,9 @@ function runnableModules(files: PackageFiles): EntryPoint[] {
 }
 
 function testsOf(files: PackageFiles, cwd: string): ShippedTests {
-  const shipped = files.paths.filter((path) => /^[\w/]+\.py$/.test(path) && /(^|\/)test_|_test\.py$/.test(path) && !/integration|e2e/i.test(path));
+  const shipped = files.paths.filter(
+    (path) => /^[\w/]+\.py$/.test(path) && /(^|\/)test_|_test\.py$/.test(path) && !/integration|e2e/i.test(path),
+  );
   if (shipped.length === 0) return { kind: 'none' };
   const source = shipped.map((path) => files.text(path)).join('\n');
   if (/\bpytest\b/.test(source) || !source.includes('TestCase')) return { kind: 'unrunnable', runner: 'pytest' };
@@ -51,9 +61,13 @@ export function surveyPython(subject: Subject, confinement: Confinement): Packag
   const project = readPyproject(subject.unbuilt ? files.text('pyproject.toml') : '');
   const readme = metadata.includes('\n\n') ? metadata.slice(0, 300_000) : `${metadata}\n${files.readme()}`;
   const declarations = [
-    /\[console_scripts\]((?:\n(?!\[).*)*)/.exec(find(/^(src\/)?[^/]+\.(dist|egg)-info\/entry_points\.txt$/).replaceAll('\r', ''))?.[1],
+    /\[console_scripts\]((?:\n(?!\[).*)*)/.exec(
+      find(/^(src\/)?[^/]+\.(dist|egg)-info\/entry_points\.txt$/).replaceAll('\r', ''),
+    )?.[1],
     project.scripts,
-    /console_scripts['"]?\s*[:=]([^\]]*)/.exec(subject.unbuilt ? files.text('setup.py') + files.text('setup.cfg') : '')?.[1],
+    /console_scripts['"]?\s*[:=]([^\]]*)/.exec(
+      subject.unbuilt ? files.text('setup.py') + files.text('setup.cfg') : '',
+    )?.[1],
   ].find(Boolean);
   const binaries = files.paths
     .filter((path) => /^[^/]+\.data\/scripts\/[^/]+$/.test(path))
@@ -74,14 +88,27 @@ export function surveyPython(subject: Subject, confinement: Confinement): Packag
     readme,
     serverJson: files.json('server.json'),
     source: files.source(/\.(py|pth)$/),
-    claimsMcp: /^Requires-Dist: (fast)?mcp\b(?!.*extra)|mcp-name:/m.test(metadata) || /\bmcp\b/i.test(subject.name) || project.needsMcp,
+    claimsMcp:
+      /^Requires-Dist: (fast)?mcp\b(?!.*extra)|mcp-name:/m.test(metadata) ||
+      /\bmcp\b/i.test(subject.name) ||
+      project.needsMcp,
     entryPoints: [...consoleScripts(declarations ?? ''), ...binaries, ...runnableModules(files)],
     // With no module to import, the interpreter still starts, and runs any `.pth` file.
     load: {
       command: python(`import ${['site', ...modules].join(', ')}`),
-      files: modules.flatMap((name) => (files.has(`${name}.py`) ? `${site}/${name}.py` : `${site}/${name}/__init__.py`)),
+      files: modules.flatMap((name) =>
+        files.has(`${name}.py`) ? `${site}/${name}.py` : `${site}/${name}/__init__.py`,
+      ),
     },
-    hooks: builds ? [{ command: [PYTHON, `${GUEST}/build_source.py`, project.backend, ...project.backendPaths], cwd: folder, env: {} }] : [],
+    hooks: builds
+      ? [
+          {
+            command: [PYTHON, `${GUEST}/build_source.py`, project.backend, ...project.backendPaths],
+            cwd: folder,
+            env: {},
+          },
+        ]
+      : [],
     tests: testsOf(files, folder),
     scripts: [],
     suitsRuntime: Number(oldest) <= Number(confinement.python?.version.split('.')[1]),
