@@ -42,7 +42,7 @@ export class Looks {
   /** Leaves a source alone for as long as it asked, if this error is its rate limit. */
   heed(source: Source | null, error: unknown): void {
     if (source === null || !(error instanceof Failure) || error.code !== 'rate_limited') return;
-    this.pausedUntil.set(source, Date.now() + RATE_LIMIT_PAUSE_MS);
+    this.pausedUntil.set(source, error.retryAt ?? Date.now() + RATE_LIMIT_PAUSE_MS);
   }
 
   async run<Item extends Subject>(
