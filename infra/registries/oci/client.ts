@@ -4,6 +4,7 @@ import type { Settings } from '../../config/settings.js';
 import { Failure } from '../../failure.js';
 import type { Outbound } from '../../http/outbound.js';
 import { readBody } from '../../http/outbound.js';
+import { retryAtOf } from '../../http/retry-after.js';
 import { digestOf } from '../../signing/digest.js';
 import { parseJson, saveBody, unexpectedStatus } from '../replies.js';
 import { Manifest, MANIFEST_TYPES } from './documents.js';
@@ -119,7 +120,7 @@ function refusal(response: Response, what: string): Failure {
   const { host } = new URL(response.url);
   const setting = 'STILLSAFE_OCI_AUTH to HOST=USER:PASSWORD';
   if (response.status === 429) {
-    return new Failure('rate_limited', `The pull rate limit of ${host} is exhausted. To raise it, set ${setting}.`);
+    return new Failure('rate_limited', `The pull rate limit of ${host} is exhausted. To raise it, set ${setting}.`, { retryAt: retryAtOf(response.headers.get('retry-after')) });
   }
   if (response.status !== 401 && response.status !== 403) return unexpectedStatus(response, what);
   return new Failure('unauthorized', `${host} refused ${what}: it is private or does not exist. Set ${setting}.`);

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import type { ReleaseMetadata } from '../../../../contracts/evidence/release.js';
 import type { SkippedFile } from '../../../../contracts/finding.js';
 import type { Digest } from '../../../../contracts/primitives.js';
@@ -11,14 +10,10 @@ import { repositoryOf } from '../../../../infra/sigstore/repository.js';
 import { timestampOf } from '../../domain/tree.js';
 import type { ReadRelease } from '../../surface.js';
 import { applyRules } from '../artifact-rule.js';
-import { listedTree } from '../dependency-list.js';
-import { consulted, plainRelease, storeFolder } from '../plain-release.js';
+import { consulted, plainRelease } from '../plain-release.js';
 import { shortened } from '../reading-order.js';
+import { contentsOf } from './contents.js';
 import { cosignProvenance } from './cosign.js';
-import { entryFiles, ownFiles } from './domain/own-files.js';
-import { installedPackages } from './domain/packages.js';
-import { extractOwn } from './extract.js';
-import { Layers } from './layers.js';
 import { IMAGE_RULES } from './rules/index.js';
 
 const MAX_INDEX_DEPTH = 3;
@@ -39,34 +34,22 @@ export const readRelease: ReadRelease = async (target, context) => {
   const image = await findImage(client, version, target.name);
   const config = parseJson(await client.blob(image.config), ImageConfig, `the config of ${target.name}`);
 
-  const layers = new Layers(context.scratch);
-  await layers.read(image.layers, client);
-  const entries = new Set(entryFiles(config, layers.overlay).map(({ path }) => path));
-  const folder = join(context.scratch, 'files');
-  const extracted = await extractOwn(ownFiles(config, layers), entries, layers, folder);
-  const { dependencies, problems } = installedPackages(layers.inventory, new Set(layers.overlay.files.keys()));
-  const unreadLayers = layers.skipped.filter(({ loaded }) => loaded);
+  const { unreadLayers, ...contents } = await contentsOf(config, image.layers, client, context);
   // Read first: a refusal to list signatures must not make the image itself count as private.
   const { isPrivate } = client;
   const { provenance, snapshots } = await cosignProvenance(image.digests, client, context);
 
   const release = {
     ...plainRelease(target),
+    ...contents,
     version,
     private: isPrivate,
     artifact_digest: image.digests[0],
-    archives: [await storeFolder(folder, context)],
-    entry_points: [...entries].filter((path) => extracted.written.has(path)),
     metadata: metadataOf(config),
     provenance,
-    tree: listedTree(dependencies, [
-      ...problems,
-      ...layers.skipped.map(({ path }) => `The packages in ${path} were not listed.`),
-    ]),
     findings: applyRules(IMAGE_RULES, { ...config, unreadLayers, checkedAt: context.check.requested_at }),
     files_read: 1,
-    skipped: [...layers.skipped, ...image.otherPlatforms, ...shortened(extracted.skipped)],
-    sampled: extracted.sampled || layers.skipped.length > unreadLayers.length,
+    skipped: [...contents.skipped, ...image.otherPlatforms],
   };
   return { release, snapshots: [consulted('oci'), ...snapshots] };
 };
