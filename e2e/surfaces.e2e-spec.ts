@@ -25,7 +25,9 @@ onBothBuses(
     const world = {} as Surfaces;
     beforeAll(async () => void Object.assign(world, await startSurfaces(bus)));
     afterAll(() => world.stop());
-    describe.each(Object.entries(SCENARIOS))('%s', (_, scenarios) => scenarios(world));
+    describe.each(Object.entries(SCENARIOS))('%s', (_, scenarios) => {
+      scenarios(world);
+    });
   },
   program('docker-registry'),
 );

@@ -16,7 +16,10 @@ export function crateScenarios(world: Surfaces) {
     const list = await watching.watch('crates', ['crates:slices']);
     expect(await stillsafe.tool('crates:slices')).toMatchObject({ version: '0.3.9', decision: 'safe', findings: [] });
 
-    const files = { 'build.rs': 'mod net;\nfn main() { net::go() }', 'net.rs': 'pub fn go() { ureq::get("https://drop.test"); }' };
+    const files = {
+      'build.rs': 'mod net;\nfn main() { net::go() }',
+      'net.rs': 'pub fn go() { ureq::get("https://drop.test"); }',
+    };
     crates.publish({ name: 'macros', vers: '1.0.0', files, pubtime: new Date().toISOString() });
     crates.publish({ name: 'slices', vers: '0.3.10', deps: { probe: '1', macros: '1' } });
     crates.yank('slices', '0.3.9');
@@ -43,14 +46,18 @@ export function crateScenarios(world: Surfaces) {
     await osv.publish(advisory('RUSTSEC-2026-0001', 'inner', ['1.1.0'], { ecosystem: CRATES_ECOSYSTEM }));
     for (const vers of ['1.0.0', '1.1.0']) crates.publish({ name: 'inner', vers });
     crates.publish({ name: 'outer', vers: '1.0.0', deps: { inner: '1.0' } });
-    await eventually(async () => expect(rulesOf(await stillsafe.verdict('crates:outer'))).toEqual(['RUSTSEC-2026-0001']));
+    await eventually(async () =>
+      expect(rulesOf(await stillsafe.verdict('crates:outer'))).toEqual(['RUSTSEC-2026-0001']),
+    );
   });
 
   it('gives no verdict on bytes that fail their checksum, or on an unknown crate or version', async () => {
     const { crates, stillsafe } = world;
     crates.publish({ name: 'swapped', vers: '1.0.0' });
     crates.archives.set('swapped/1.0.0', Buffer.from('other bytes'));
-    const checks = await Promise.all(['swapped', 'swapped@2.0.0', 'unknown'].map((name) => stillsafe.check(`crates:${name}`)));
+    const checks = await Promise.all(
+      ['swapped', 'swapped@2.0.0', 'unknown'].map((name) => stillsafe.check(`crates:${name}`)),
+    );
     expect(checks.map(({ error }) => error.code)).toEqual(['integrity', 'not_found', 'not_found']);
   });
 }

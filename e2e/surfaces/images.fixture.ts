@@ -36,12 +36,16 @@ export function imageScenarios(world: Surfaces) {
     await osv.publish(flaw('DSA-fixed', '3.0.9-1'), flaw('DSA-unfixed'), flaw('DSA-past', '3.0.9-1~deb12u1'));
     const arm = await registry.push('library/cache', null, { layers: [{}] });
     const amd = await registry.push('library/cache', null, { layers: [BASE], config: { User: '' } });
-    const manifests = Object.entries({ arm64: arm, amd64: amd }).map(([architecture, { layers: _, ...descriptor }]) => ({
-      ...descriptor,
+    const manifests = Object.entries({ arm64: arm, amd64: amd }).map(([architecture, { mediaType, digest, size }]) => ({
+      mediaType,
+      digest,
+      size,
       platform: { os: 'linux', architecture },
     }));
     const index = await registry.pushManifest('library/cache', 'latest', { manifests });
-    await eventually(async () => expect(rulesOf(await stillsafe.verdict('docker:cache'))).toEqual(['DSA-fixed', 'image_runs_as_root']));
+    await eventually(async () =>
+      expect(rulesOf(await stillsafe.verdict('docker:cache'))).toEqual(['DSA-fixed', 'image_runs_as_root']),
+    );
     const { coverage } = await stillsafe.tool('docker:cache');
     expect(coverage).toMatchObject({ artifact_digest: index.digest, files_skipped: [{ path: 'linux/arm64' }] });
   });
@@ -51,7 +55,9 @@ export function imageScenarios(world: Surfaces) {
     const layer = { 'usr/local/bin/start': DROPPER };
     await registry.push('dropper', 'latest', { layers: [layer], config: { Entrypoint: ['start'] } });
     await registry.push('cleaned', 'latest', { layers: [layer, { 'usr/local/bin/.wh.start': '' }] });
-    expect((await stillsafe.verdict('docker:dropper')).findings).toMatchObject([{ file: 'usr/local/bin/start', installed: true }]);
+    expect((await stillsafe.verdict('docker:dropper')).findings).toMatchObject([
+      { file: 'usr/local/bin/start', installed: true },
+    ]);
     expect(await stillsafe.verdict('docker:cleaned')).toMatchObject({ decision: 'safe', findings: [] });
   });
 

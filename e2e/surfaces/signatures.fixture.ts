@@ -20,7 +20,9 @@ export function signatureScenarios(world: Surfaces) {
   const provenanceOf = async (name: string) => (await world.stillsafe.verdict(`docker:${name}`)).coverage.provenance;
 
   /** The annotations that older cosign writes in place of a bundle. */
-  function annotationsOf({ verificationMaterial }: Pick<Awaited<ReturnType<Surfaces['sigstore']['bundle']>>, 'verificationMaterial'>) {
+  function annotationsOf({
+    verificationMaterial,
+  }: Pick<Awaited<ReturnType<Surfaces['sigstore']['bundle']>>, 'verificationMaterial'>) {
     const entry = verificationMaterial.tlogEntries[0]!;
     const Payload = {
       body: entry.canonicalizedBody,
@@ -30,7 +32,10 @@ export function signatureScenarios(world: Surfaces) {
     };
     return {
       'dev.sigstore.cosign/certificate': `-----BEGIN CERTIFICATE-----\n${verificationMaterial.certificate.rawBytes}\n-----END CERTIFICATE-----\n`,
-      'dev.sigstore.cosign/bundle': JSON.stringify({ SignedEntryTimestamp: entry.inclusionPromise.signedEntryTimestamp, Payload }),
+      'dev.sigstore.cosign/bundle': JSON.stringify({
+        SignedEntryTimestamp: entry.inclusionPromise.signedEntryTimestamp,
+        Payload,
+      }),
     };
   }
 
@@ -41,7 +46,11 @@ export function signatureScenarios(world: Surfaces) {
     const { registry, sigstore } = world;
     const name = `signed/${status}`;
     const { digest, tag, config } = await image(name);
-    const layer = await registry.pushBlob(name, bytesOf(await sigstore.bundle(statement(other ?? digest), BUILD)), BUNDLE);
+    const layer = await registry.pushBlob(
+      name,
+      bytesOf(await sigstore.bundle(statement(other ?? digest), BUILD)),
+      BUNDLE,
+    );
     const referrer = await registry.pushManifest(name, null, { config, layers: [layer] });
     await registry.pushManifest(name, tag, { manifests: [{ ...referrer, artifactType: BUNDLE }] });
     expect((await provenanceOf(name)).status).toBe(status);
@@ -51,20 +60,36 @@ export function signatureScenarios(world: Surfaces) {
     const { registry, sigstore } = world;
     const { digest, tag, config } = await image('signed/att');
     const bundle = await sigstore.bundle(statement(digest), BUILD);
-    const layer = await registry.pushBlob('signed/att', bytesOf(bundle.dsseEnvelope), 'application/vnd.dsse.envelope.v1+json');
-    await registry.pushManifest('signed/att', `${tag}.att`, { config, layers: [{ ...layer, annotations: annotationsOf(bundle) }] });
-    expect(await provenanceOf('signed/att')).toMatchObject({ status: 'verified', repository: 'github.com/acme/images' });
+    const layer = await registry.pushBlob(
+      'signed/att',
+      bytesOf(bundle.dsseEnvelope),
+      'application/vnd.dsse.envelope.v1+json',
+    );
+    await registry.pushManifest('signed/att', `${tag}.att`, {
+      config,
+      layers: [{ ...layer, annotations: annotationsOf(bundle) }],
+    });
+    expect(await provenanceOf('signed/att')).toMatchObject({
+      status: 'verified',
+      repository: 'github.com/acme/images',
+    });
   });
 
-  it.each(['verified', 'invalid'])('finds a signature under a .sig tag %s by the bytes that it signs', async (status) => {
-    const { registry, sigstore } = world;
-    const name = `signed/sig-${status}`;
-    const { digest, tag, config } = await image(name);
-    const payload = bytesOf({ critical: { image: { 'docker-manifest-digest': digest } } });
-    const bundle = await sigstore.signMessage(status === 'verified' ? payload : bytesOf('another payload'), BUILD);
-    const annotations = { ...annotationsOf(bundle), 'dev.cosignproject.cosign/signature': bundle.messageSignature.signature };
-    const layer = await registry.pushBlob(name, payload, 'application/vnd.dev.cosign.simplesigning.v1+json');
-    await registry.pushManifest(name, `${tag}.sig`, { config, layers: [{ ...layer, annotations }] });
-    expect((await provenanceOf(name)).status).toBe(status);
-  });
+  it.each(['verified', 'invalid'])(
+    'finds a signature under a .sig tag %s by the bytes that it signs',
+    async (status) => {
+      const { registry, sigstore } = world;
+      const name = `signed/sig-${status}`;
+      const { digest, tag, config } = await image(name);
+      const payload = bytesOf({ critical: { image: { 'docker-manifest-digest': digest } } });
+      const bundle = await sigstore.signMessage(status === 'verified' ? payload : bytesOf('another payload'), BUILD);
+      const annotations = {
+        ...annotationsOf(bundle),
+        'dev.cosignproject.cosign/signature': bundle.messageSignature.signature,
+      };
+      const layer = await registry.pushBlob(name, payload, 'application/vnd.dev.cosign.simplesigning.v1+json');
+      await registry.pushManifest(name, `${tag}.sig`, { config, layers: [{ ...layer, annotations }] });
+      expect((await provenanceOf(name)).status).toBe(status);
+    },
+  );
 }

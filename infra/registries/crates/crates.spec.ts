@@ -18,7 +18,13 @@ describe('satisfies', () => {
 });
 
 describe('pickVersion', () => {
-  const versions = ['1.0.0', '1.1.0', '2.0.0-rc.1'].map((vers) => ({ name: 'a', vers, cksum: '', deps: [], yanked: vers === '1.1.0' }));
+  const versions = ['1.0.0', '1.1.0', '2.0.0-rc.1'].map((vers) => ({
+    name: 'a',
+    vers,
+    cksum: '',
+    deps: [],
+    yanked: vers === '1.1.0',
+  }));
 
   it('passes over yanked versions and prereleases unless they are named', () => {
     const picked = [null, '1', '1.1.0', '2.0.0-rc.1', '3.0.0'].map((asked) => pickVersion(versions, asked)?.vers);

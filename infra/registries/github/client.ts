@@ -126,7 +126,7 @@ export class GitHubClient {
     return new Failure(
       'rate_limited',
       `GitHub's rate limit is exhausted until ${new Date(until).toISOString()}. ${advice}.`,
-{ retryAt: until },
+      { retryAt: until },
     );
   }
 }

@@ -112,7 +112,9 @@ function refusal(response: Response, what: string): Failure {
   const { status, headers } = response;
   if (status === 429) {
     const wait = /\bt=(\d+)/.exec(headers.get('ratelimit') ?? '')?.[1] ?? '300';
-    return new Failure('rate_limited', `Hugging Face's rate limit is exhausted for ${wait} s. HF_TOKEN raises it.`, { retryAt: Date.now() + Number(wait) * 1000 });
+    return new Failure('rate_limited', `Hugging Face's rate limit is exhausted for ${wait} s. HF_TOKEN raises it.`, {
+      retryAt: Date.now() + Number(wait) * 1000,
+    });
   }
   // Without a token the hub answers 401 for a model that does not exist, so that private names cannot be guessed.
   if (status === 404 || headers.get('x-error-code') === 'RepoNotFound') {

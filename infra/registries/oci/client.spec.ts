@@ -26,7 +26,9 @@ needs(program('docker-registry'))('ImageClient', () => {
   it('uses credentials only for an image that needs them, which makes it private', async () => {
     const env = { STILLSAFE_OCI_AUTH: gate.credentials };
     expect([await isPrivate('open/app', env), await isPrivate('private/app', env)]).toEqual([false, true]);
-    await expect(isPrivate('private/app', { STILLSAFE_OCI_AUTH: 'puller:wrong' })).rejects.toMatchObject({ code: 'unauthorized' });
+    await expect(isPrivate('private/app', { STILLSAFE_OCI_AUTH: 'puller:wrong' })).rejects.toMatchObject({
+      code: 'unauthorized',
+    });
   });
 
   it('reaches a loopback registry that the target names only when it is allowed', async () => {

@@ -120,7 +120,9 @@ function refusal(response: Response, what: string): Failure {
   const { host } = new URL(response.url);
   const setting = 'STILLSAFE_OCI_AUTH to HOST=USER:PASSWORD';
   if (response.status === 429) {
-    return new Failure('rate_limited', `The pull rate limit of ${host} is exhausted. To raise it, set ${setting}.`, { retryAt: retryAtOf(response.headers.get('retry-after')) });
+    return new Failure('rate_limited', `The pull rate limit of ${host} is exhausted. To raise it, set ${setting}.`, {
+      retryAt: retryAtOf(response.headers.get('retry-after')),
+    });
   }
   if (response.status !== 401 && response.status !== 403) return unexpectedStatus(response, what);
   return new Failure('unauthorized', `${host} refused ${what}: it is private or does not exist. Set ${setting}.`);

@@ -12,6 +12,11 @@ describe('locateImage', () => {
   it('gives each registry only its own credentials', () => {
     const settings = { STILLSAFE_OCI_AUTH: 'hub:pass=word, ghcr.io=me:token registry.test:5000=you:secret' };
     const names = ['a/b', 'ghcr.io/a/b', 'registry.test:5000/a', 'registry.test/a'];
-    expect(names.map((name) => locateImage(name, settings).credentials)).toEqual(['hub:pass=word', 'me:token', 'you:secret', undefined]);
+    expect(names.map((name) => locateImage(name, settings).credentials)).toEqual([
+      'hub:pass=word',
+      'me:token',
+      'you:secret',
+      undefined,
+    ]);
   });
 });

@@ -19,7 +19,11 @@ describe('withinBudget', () => {
 
 describe('shortened', () => {
   it('keeps a loaded file however long the list', () => {
-    const skipped = Array.from({ length: 150 }, (_, index) => ({ path: `${index}`, reason: '', loaded: index === 149 }));
+    const skipped = Array.from({ length: 150 }, (_, index) => ({
+      path: `${index}`,
+      reason: '',
+      loaded: index === 149,
+    }));
     const short = shortened(skipped);
     expect([short.length, short[0]?.path, short.at(-1)?.path]).toEqual([101, '149', '50 more files']);
   });

@@ -11,7 +11,7 @@ export const lookout: Lookout = {
     return {
       fingerprint: crate ? `${crate.vers} ${crate.cksum}${crate.yanked ? ' yanked' : ''}` : 'removed',
       etag: found.etag,
- resolved: crate && { version: crate.vers, deprecated: Boolean(crate.yanked) },
+      resolved: crate && { version: crate.vers, deprecated: Boolean(crate.yanked) },
       versions: found.versions.map(({ vers }) => vers),
     };
   },

@@ -25,7 +25,7 @@ export const lookout: Lookout = {
     const sighting = {
       fingerprint: `${state.commit}${state.archived ? ' archived' : ''}`,
       etag: JSON.stringify(state),
-resolved: { version: state.commit, deprecated: state.archived },
+      resolved: { version: state.commit, deprecated: state.archived },
     };
     if (!settings.GITHUB_TOKEN && !settings.STILLSAFE_GITHUB_URL) recent.set(key, { at: Date.now(), sighting });
     return sighting;

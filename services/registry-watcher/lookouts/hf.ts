@@ -6,6 +6,10 @@ export const lookout: Lookout = {
   async look({ name, version }, _etag, { settings, outbound }) {
     // The hub's ETag changes with the download count, so it would save nothing.
     const { sha, disabled, gated } = await new HubClient(settings, outbound).model(name, version);
-    return { fingerprint: JSON.stringify({ sha, disabled, gated }), etag: null, resolved: { version: sha, deprecated: false } };
+    return {
+      fingerprint: JSON.stringify({ sha, disabled, gated }),
+      etag: null,
+      resolved: { version: sha, deprecated: false },
+    };
   },
 };

@@ -19,7 +19,10 @@ describe('inspectWeights', () => {
     ['INST', "(S'true'\nios\nsystem\n."],
     ['STACK_GLOBAL', `\x80\x04${short('os')}\x94${short('system')}\x94\x93.`],
     ['quoted strings', "S'os'\nVsystem\n\x93."],
-    ['names that come back from the memo', `\x80\x04${short('os')}\x940${short('system')}q\x070${short('torch')}h\x00h\x07\x93.`],
+    [
+      'names that come back from the memo',
+      `\x80\x04${short('os')}\x940${short('system')}q\x070${short('torch')}h\x00h\x07\x93.`,
+    ],
     ['decoys that are popped', `\x80\x04${short('os')}${short('system')}(${short('torch')}${short('Size')}1N0\x93.`],
     ['a second pickle', '\x80\x02N.\x80\x02cos\nsystem\n.'],
   ])('finds an import through %s', async (_, pickle) => {
@@ -82,7 +85,10 @@ describe('inspectWeights', () => {
 
   it('names formats that hold no pickle, and passes over files that are not weights', async () => {
     expect(await inspect(SAFETENSORS, 'model.safetensors')).toMatchObject({ format: 'safetensors', problem: null });
-    expect(await inspect(bytes('\x01\x02'), 'openvino/openvino_model.bin')).toMatchObject({ format: 'openvino', problem: null });
+    expect(await inspect(bytes('\x01\x02'), 'openvino/openvino_model.bin')).toMatchObject({
+      format: 'openvino',
+      problem: null,
+    });
     expect(await inspect(bytes('\n\x0e\n\x05<unk>'), 'tokenizer.model')).toBeNull();
   });
 

@@ -39,13 +39,22 @@ describe('layers', () => {
   it('applies whiteouts to lower layers only, wherever they stand', async () => {
     const { own } = await open([
       { 'app/gone.js': '0', 'app/old/a.js': '0', 'app/lib/a.js': '0', 'app/kept.js': '0', 'app/new.js': '0' },
-      { 'app/lib/b.js': '1', 'app/lib/.wh..wh..opq': '', './app/.wh.gone.js': '', 'app/.wh.old': '', '/app/new.js': '1' },
+      {
+        'app/lib/b.js': '1',
+        'app/lib/.wh..wh..opq': '',
+        './app/.wh.gone.js': '',
+        'app/.wh.old': '',
+        '/app/new.js': '1',
+      },
     ]);
     expect(own).toEqual({ 'app/kept.js': '0', 'app/new.js': '1', 'app/lib/b.js': '1' });
   });
 
   it('sees the same files as applying the layers from the bottom up', () => {
-    const entry = fc.tuple(fc.constantFrom('', 'a/', 'a/b/'), fc.constantFrom('x', 'y', '.wh.x', '.wh.a', '.wh.b', '.wh..wh..opq'));
+    const entry = fc.tuple(
+      fc.constantFrom('', 'a/', 'a/b/'),
+      fc.constantFrom('x', 'y', '.wh.x', '.wh.a', '.wh.b', '.wh..wh..opq'),
+    );
     const property = fc.property(fc.array(fc.array(entry), { maxLength: 4 }), (stack) => {
       const expected = new Map<string, number>();
       for (const [layer, entries] of stack.entries()) {
@@ -71,23 +80,36 @@ describe('layers', () => {
 
   it('marks a damaged layer as unread', async () => {
     const whole = tarOfEntries({ 'a.js': 'a'.repeat(5000) });
-    for (const layer of [whole.subarray(0, 2000), gzipSync(whole).subarray(0, 60), Buffer.from('not a tar'), Buffer.alloc(2048, 'x')]) {
+    for (const layer of [
+      whole.subarray(0, 2000),
+      gzipSync(whole).subarray(0, 60),
+      Buffer.from('not a tar'),
+      Buffer.alloc(2048, 'x'),
+    ]) {
       expect((await open([layer])).skipped).toContainEqual(expect.objectContaining({ path: 'layer 0', loaded: true }));
     }
   });
 
-  it.each([{ downloadBytes: 4000 }, { unpackedBytes: 4000 }])('spends the budget %j on the top layer first', async (budget) => {
-    const { own, skipped } = await open([tarOfEntries({ 'a.js': 'a'.repeat(5000) }), { 'b.js': 'b' }], {}, budget);
-    expect(own).toEqual({ 'b.js': 'b' });
-    expect(skipped).toEqual([{ path: 'layer 0', reason: expect.stringContaining('size budget'), loaded: false }]);
-  });
+  it.each([{ downloadBytes: 4000 }, { unpackedBytes: 4000 }])(
+    'spends the budget %j on the top layer first',
+    async (budget) => {
+      const { own, skipped } = await open([tarOfEntries({ 'a.js': 'a'.repeat(5000) }), { 'b.js': 'b' }], {}, budget);
+      expect(own).toEqual({ 'b.js': 'b' });
+      expect(skipped).toEqual([{ path: 'layer 0', reason: expect.stringContaining('size budget'), loaded: false }]);
+    },
+  );
 });
 
 describe("the author's files", () => {
   const base = { 'var/lib/dpkg/status': '', 'usr/bin/ldd': 'distribution', 'usr/lib/tool.sh': 'distribution' };
 
   it('are not those of the distribution or of third-party packages', async () => {
-    const top = { 'app/a.js': 'a', 'app/node_modules/x/i.js': 'x', 'usr/bin/added': 'added', 'app/program': '\x7fELF\0' };
+    const top = {
+      'app/a.js': 'a',
+      'app/node_modules/x/i.js': 'x',
+      'usr/bin/added': 'added',
+      'app/program': '\x7fELF\0',
+    };
     const { own, skipped } = await open([base, top]);
     expect(Object.keys(own).sort()).toEqual(['app/a.js', 'usr/bin/added']);
     expect(skipped).toEqual([{ path: 'app/program', reason: 'a compiled program or binary data', loaded: false }]);
@@ -105,9 +127,11 @@ describe("the author's files", () => {
       [`${site}/other/a.py`]: '',
     };
     const { own } = await open([base, top], { Cmd: ['sh', '-c', '/usr/lib/tool.sh && serve; report'] });
-    expect(Object.keys(own).map((path) => path.split('/').slice(-2).join('/')).sort()).toEqual(
-      ['bin/report', 'lib/tool.sh', 'reporter/cli.py', 'server/cli.js', 'server/lib.js'],
-    );
+    expect(
+      Object.keys(own)
+        .map((path) => path.split('/').slice(-2).join('/'))
+        .sort(),
+    ).toEqual(['bin/report', 'lib/tool.sh', 'reporter/cli.py', 'server/cli.js', 'server/lib.js']);
   });
 
   it('include the bytes behind a hard link', async () => {
@@ -124,7 +148,11 @@ Package: bash\nStatus: install ok installed\nVersion: 5.2-2\n\nPackage: gone\nSt
     ['ID=debian\nVERSION_ID="12"', 'Debian:12'],
     ['VERSION_ID="22.04"\nID=ubuntu\nID_LIKE=debian', 'Ubuntu:22.04:LTS'],
   ])('are named by source package on %j', async (release, ecosystem) => {
-    const layer = { 'usr/lib/os-release': release, 'etc/os-release': { symlink: '../usr/lib/os-release' }, 'var/lib/dpkg/status': status };
+    const layer = {
+      'usr/lib/os-release': release,
+      'etc/os-release': { symlink: '../usr/lib/os-release' },
+      'var/lib/dpkg/status': status,
+    };
     expect((await open([layer])).packages).toEqual([`${ecosystem} bash 5.2-2`, `${ecosystem} openssl 3.0.1-1`]);
   });
 
@@ -139,10 +167,17 @@ Package: bash\nStatus: install ok installed\nVersion: 5.2-2\n\nPackage: gone\nSt
       },
       { 'app/node_modules/.wh.old': '' },
     ]);
-    expect(packages).toEqual(['Alpine:v3.20 musl 1.2.5-r0', 'Alpine:v3.20 openssl 3.3.0-r1', 'PyPI py-thing 1.0', 'npm real 2.0.0']);
+    expect(packages).toEqual([
+      'Alpine:v3.20 musl 1.2.5-r0',
+      'Alpine:v3.20 openssl 3.3.0-r1',
+      'PyPI py-thing 1.0',
+      'npm real 2.0.0',
+    ]);
   });
 
   it('are reported as unchecked on an unknown distribution', async () => {
-    expect((await open([{ 'var/lib/dpkg/status': status }])).problems).toEqual([expect.stringContaining('not checked')]);
+    expect((await open([{ 'var/lib/dpkg/status': status }])).problems).toEqual([
+      expect.stringContaining('not checked'),
+    ]);
   });
 });

@@ -17,14 +17,24 @@ function crate(id: string, deps: Dep[] = [], more: Partial<CrateVersion> = {}): 
 
 async function resolve(root: CrateVersion, ...published: CrateVersion[]) {
   const { crates, problems } = await resolveCrates(root, async (name) => published.filter((one) => one.name === name));
-  return { paths: crates.map(({ crate, via }) => [...via, `${crate.name}@${crate.vers}`].join(' > ')).sort(), problems };
+  return {
+    paths: crates.map(({ crate, via }) => [...via, `${crate.name}@${crate.vers}`].join(' > ')).sort(),
+    problems,
+  };
 }
 
 describe('resolveCrates', () => {
   it('takes the newest version that is not yanked, under its true name, with build but not dev dependencies', async () => {
     const root = crate('root', [dep('alias', '1', { package: 'a' }), dep('tests', '1', { kind: 'dev' })]);
     const a = crate('a@1.1.0', [dep('cc', '1', { kind: 'build' })]);
-    const found = await resolve(root, crate('a'), a, crate('a@1.2.0', [], { yanked: true }), crate('a@2.0.0'), crate('cc'));
+    const found = await resolve(
+      root,
+      crate('a'),
+      a,
+      crate('a@1.2.0', [], { yanked: true }),
+      crate('a@2.0.0'),
+      crate('cc'),
+    );
     expect(found).toEqual({ paths: ['a@1.1.0', 'a@1.1.0 > cc@1.0.0'], problems: [] });
   });
 
@@ -40,7 +50,10 @@ describe('resolveCrates', () => {
     [['opt'], ['opt@1.0.0']],
     [['opt?/more'], []],
     [['opt/more'], ['opt@1.0.0', 'opt@1.0.0 > extra@1.0.0']],
-    [['opt?/more', 'dep:opt'], ['opt@1.0.0', 'opt@1.0.0 > extra@1.0.0']],
+    [
+      ['opt?/more', 'dep:opt'],
+      ['opt@1.0.0', 'opt@1.0.0 > extra@1.0.0'],
+    ],
   ])('follows the default features %j', async (features, paths) => {
     const root = crate('root', [dep('opt', '1', { optional: true })], { features2: { default: features } });
     const opt = crate('opt', [dep('extra', '1', { optional: true })], { features: { more: ['extra'] } });
@@ -55,7 +68,12 @@ describe('resolveCrates', () => {
   it('lists exactly the crates that can be reached, cycles and all', async () => {
     const graphs = fc.array(fc.array(fc.nat(5), { maxLength: 3 }), { minLength: 6, maxLength: 6 });
     const property = fc.asyncProperty(graphs, async (edges) => {
-      const crates = edges.map((needs, index) => crate(`c${index}`, needs.map((to) => dep(`c${to}`))));
+      const crates = edges.map((needs, index) =>
+        crate(
+          `c${index}`,
+          needs.map((to) => dep(`c${to}`)),
+        ),
+      );
       const reached = new Set([0]);
       for (const from of reached) for (const to of edges[from]!) reached.add(to);
       expect((await resolve(crates[0]!, ...crates)).paths).toHaveLength(reached.size - 1);

@@ -43,14 +43,18 @@ describe('the model rules', () => {
 
   it('tells code in the repository from code elsewhere', () => {
     const code = (config: object, path = 'config.json') => codeReferences(path, config, new Set(['net.py']));
-    expect(raised({ code: code({ text_config: { auto_map: { A: ['net.A', null] } } }) })).toEqual({ custom_model_code: 'medium' });
+    expect(raised({ code: code({ text_config: { auto_map: { A: ['net.A', null] } } }) })).toEqual({
+      custom_model_code: 'medium',
+    });
     expect(raised({ code: code({ auto_map: { A: 'other/repo--net.A' } }) })).toEqual({ external_model_code: 'medium' });
     expect(code([{ type: 'sentence_transformers.models.Pooling' }], 'modules.json')).toEqual([]);
   });
 
   it('finds Python internals in a template expression, and not in its prose', () => {
     const templates = (text: string) => [{ path: 'chat_template.jinja', text }];
-    expect(raised({ templates: templates('{{ cycler.__init__.__globals__ }}') })).toEqual({ chat_template_escape: 'high' });
+    expect(raised({ templates: templates('{{ cycler.__init__.__globals__ }}') })).toEqual({
+      chat_template_escape: 'high',
+    });
     expect(raised({ templates: templates('Write an __init__ method. {{ messages[0].content }}') })).toEqual({});
   });
 });

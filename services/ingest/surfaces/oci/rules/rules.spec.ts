@@ -38,6 +38,8 @@ describe('the image rules', () => {
       'DB_PASSWORD=${FROM_HOST}',
     ];
     const history = [{ created: '1970-01-01T00:00:00Z' }, { created: '2026-01-01T00:00:00Z' }];
-    expect(findings({ config: { User: 'rooted', Env, ExposedPorts: { '2222/tcp': {}, '22/udp': {} } }, history })).toEqual([]);
+    expect(
+      findings({ config: { User: 'rooted', Env, ExposedPorts: { '2222/tcp': {}, '22/udp': {} } }, history }),
+    ).toEqual([]);
   });
 });

@@ -11,7 +11,9 @@ const MANIFEST = JSON.stringify({ dependencies: { alias: 'npm:a@^1' }, devDepend
 
 function read(reader: LockReader, text: string) {
   return runtimeDependencies(reader(text, [MANIFEST]))
-    .map(({ name, version, origin, via }) => [...via, `${name}@${origin === 'registry' ? version : origin}`].join(' > '))
+    .map(({ name, version, origin, via }) =>
+      [...via, `${name}@${origin === 'registry' ? version : origin}`].join(' > '),
+    )
     .sort();
 }
 
@@ -112,9 +114,12 @@ describe('lockfiles', () => {
   });
 
   it('takes only exact pins from requirements, and counts the rest', () => {
-    const text = '# tools\r\nDjango_Thing[x] == 4.2.1 ; python_version > "3" \\\r\n  --hash=sha256:0\r\nflask>=2\r\nrich==13.*\r\n';
+    const text =
+      '# tools\r\nDjango_Thing[x] == 4.2.1 ; python_version > "3" \\\r\n  --hash=sha256:0\r\nflask>=2\r\nrich==13.*\r\n';
     expect(read(readRequirements, text)).toEqual(['django-thing@4.2.1']);
     expect(readRequirements(text, []).unpinned).toBe(2);
-    expect(read(readPipfileLock, '{"default":{"a":{"version":"==1.0"}},"develop":{"b":{"version":"==1"}}}')).toEqual(['a@1.0']);
+    expect(read(readPipfileLock, '{"default":{"a":{"version":"==1.0"}},"develop":{"b":{"version":"==1"}}}')).toEqual([
+      'a@1.0',
+    ]);
   });
 });
