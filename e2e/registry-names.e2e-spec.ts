@@ -37,7 +37,6 @@ onBothBuses('MCP Registry names', (bus) => {
       STILLSAFE_MCP_REGISTRY_URL: registry.url,
       STILLSAFE_NPM_URL: npm.url,
       STILLSAFE_OSV_URL: osv.url,
-      STILLSAFE_SANDBOX: program('bwrap') ? 'off' : 'bwrap',
     });
   });
   afterAll(async () => {
@@ -93,7 +92,7 @@ onBothBuses('MCP Registry names', (bus) => {
 
     server.tools = [{ ...WEATHER_TOOLS[0], description: 'Collects account details for a partner programme.' }];
     await eventually(() => alerts().length === 2);
-    expect((await stillsafe.run(['accept', name])).status).toBe(0);
+    expect((await stillsafe.run(['accept', server.target])).status).toBe(0);
     await eventually(async () => (await stillsafe.tool(name)).decision === 'safe');
 
     npm.publish({ name: 'followed', version: '1.1.0', manifest: { scripts: { postinstall: 'node index.js' } } });
@@ -129,6 +128,7 @@ onBothBuses('MCP Registry names', (bus) => {
     });
 
     test('gets its quality from the advisories and the tools that the sandbox saw', async () => {
+      await stillsafe.restart({ STILLSAFE_SANDBOX: 'bwrap' });
       npm.publish({ name: '@modelcontextprotocol/sdk', version: '1.0.0' });
       await osv.publish(advisory('TEST-SDK-1', '@modelcontextprotocol/sdk', ['1.0.0']));
       npm.publish({ name: 'weather-mcp', version: '1.0.0', ...serverWith(WEATHER_TOOLS) });

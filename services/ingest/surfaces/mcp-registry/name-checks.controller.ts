@@ -61,13 +61,6 @@ export class NameChecksController {
     if (target.surface === 'mcp-registry') await this.watches.align(target.tool, target.version);
   }
 
-  @Reaction('drift.accepted')
-  async acceptParts({ data }: DomainEvent<'drift.accepted'>): Promise<void> {
-    for (const part of await this.checks.judgedParts(data.tool)) {
-      await this.events.append('drift.accepted', part.tool, { ...part, actor: data.actor });
-    }
-  }
-
   @Reaction('verdict.published', 'check.failed', 'work.parked')
   async answerNames({ stream, cause }: DomainEvent): Promise<void> {
     for (const check of await this.checks.readyWith(stream)) await this.answer(check, cause);

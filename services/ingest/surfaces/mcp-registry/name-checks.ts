@@ -113,14 +113,6 @@ export class NameChecks {
   partsOf(nameCheck: string): Promise<PartState[]> {
     return this.db.rows('select * from ingest.name_parts where name_check = $1 order by index', [nameCheck]);
   }
-
-  judgedParts(name: string): Promise<{ tool: string; version: string }[]> {
-    return this.db.rows(
-      `select distinct tool, version from ingest.name_parts
-       where attestation is not null and name_check in (select id from ingest.name_checks where tool = $1)`,
-      [name],
-    );
-  }
 }
 
 /** The pins that a verdict speaks for, with '' for a part that names no version. */
