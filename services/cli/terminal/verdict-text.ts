@@ -60,6 +60,10 @@ export function verdictText(verdict: Verdict): string[] {
     ['Sandbox', sandbox(verdict)],
     ...(verdict.verification ? [['Works', `${verdict.verification.score}/100 (${verdict.verification.tier})`]] : []),
     ...(capabilities.length > 0 ? [['Can', capabilities.join(', ')]] : []),
+    ...(verdict.parts ?? []).map(({ tool, verdict: part, problem }) => [
+      'Includes',
+      `${tool}: ${part ? PHRASES[part.decision] : problem}`,
+    ]),
     ['Coverage', coverage(verdict)],
     ['Digest', verdict.coverage.artifact_digest],
     ['Signed', `${verdict.issued_at}, last checked ${verdict.checked_at}`],
