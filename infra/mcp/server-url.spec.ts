@@ -22,9 +22,19 @@ test.each([
 test.each([
   'https://a.test/mcp?toolsets=issues,repos&author=me',
   'https://a.test/@Some-Owner/a_very_long_server_name_of_many_words_v2/mcp',
-  'https://a.test/servers/123e4567-e89b-12d3-a456-426614174000/mcp',
 ])('%s is left as it is', (address) => {
   expect(withoutSecrets(address).href).toBe(address);
+});
+
+test.each([
+  '123e4567-e89b-12d3-a456-426614174000',
+  '0123456789abcdef0123456789abcdef',
+  'Zm9yVGVzdHNP-bmx5MDEyMzQ_1Njc4OWFiY2RlZg==',
+])('the key %s leaves a path, which still differs from that of another key', (key) => {
+  const { href } = withoutSecrets(`https://a.test/${key}/mcp`);
+  expect(href).toMatch(/^https:\/\/a.test\/REDACTED-\w{8}\/mcp$/);
+  expect(withoutSecrets(href).href).toBe(href);
+  expect(withoutSecrets(`https://a.test/${KEY}/mcp`).href).not.toBe(href);
 });
 
 test('the anonymous address drops what was secret, and does not exist when that was the path', () => {
