@@ -4,6 +4,7 @@ import { Failure } from '../../../../infra/failure.js';
 import { McpRegistry } from '../../../../infra/registries/mcp-registry/client.js';
 import { partsOf } from '../../../../infra/registries/mcp-registry/parts.js';
 import type { ReadReleaseOrDefer } from '../../surface.js';
+import { baselineOfPart } from './part-baseline.js';
 import { PartWatches } from './part-watches.js';
 
 /** Starts a check of each package and remote. `NameChecksController` answers for the name once they have ended. */
@@ -29,10 +30,11 @@ export const readRelease: ReadReleaseOrDefer = async ({ tool, name, version }, c
     // The name's own cause counts one result, which is the name's.
     const cause = newCause('request', tool, checks.length);
     for (const part of checks) {
+      const since = await baselineOfPart(part.target, context);
       const requested = {
         ...part,
         requested_at: new Date().toISOString(),
-        since: null,
+        since,
         rerun: check.rerun,
         team: check.team,
       };
