@@ -32,7 +32,7 @@ needs(
     const file = join(scratch(), 'rendered.yaml');
     const builtIn = [...render(), ...render(...EXTRAS)].filter(({ apiVersion }) => !/coreos|keda/.test(apiVersion));
     writeFileSync(file, builtIn.map((object) => JSON.stringify(object)).join('\n---\n'));
-    expect(run('kubernetes-validate', ['--strict', file]).match(/Validated resource/g)).toHaveLength(builtIn.length);
+    expect(run('kubernetes-validate', ['--strict', file]).match(/passed for resource/g)).toHaveLength(builtIn.length);
   });
 
   test('gives every service a workload with valid settings, and the signing key only to those that sign', () => {
