@@ -77,7 +77,10 @@ export async function testSigstore() {
     });
     const sig = sign('sha256', bytes, privateKey).toString('base64');
     const entry = await record(kind, specOf(sig, btoa(new X509Certificate(certificate).toString())));
-    const verificationMaterial = { certificate: { rawBytes: certificate.toString('base64') }, tlogEntries: [entry] };
+    const verificationMaterial = {
+      certificate: { rawBytes: Buffer.from(certificate).toString('base64') },
+      tlogEntries: [entry],
+    };
     return { sig, mediaType: 'application/vnd.dev.sigstore.bundle.v0.3+json', verificationMaterial };
   }
 

@@ -97,6 +97,8 @@ export const readRelease: ReadRelease = async (target, context) => {
     { ecosystem: 'pypi', name, private: isPrivate, files: published },
     context,
   );
+  // A project may link to several repositories. Verified provenance says which of them is the source.
+  const repository = provenance.status === 'verified' ? provenance.repository : repositories[0];
   const requiresPython = installed.requiresPython ?? fields['requires-python']?.[0];
   const unread = files.filter(({ filename }) => !published.some(({ archive }) => archive.name === filename));
 
@@ -104,7 +106,7 @@ export const readRelease: ReadRelease = async (target, context) => {
     ...packageRelease(target, version, main, ...published.slice(1)),
     package: { ecosystem: 'PyPI', name, version },
     private: isPrivate,
-    metadata: { ...metadataOf(project, installed, fields), mcp_name: mcpName },
+    metadata: { ...metadataOf(project, installed, fields), mcp_name: mcpName, repository },
     ...(await resolvePypiTree(requirements, context, { name, requiresPython })),
     provenance,
     skipped: unread.map(({ filename }) => ({

@@ -37,7 +37,6 @@ export function metadataOf(project: Project, file: ProjectFile, fields: Fields):
   return {
     description: fields.summary?.[0],
     homepage: linksOf(fields).find(({ label }) => /home/i.test(label))?.url,
-    repository: repositoriesOf(fields)[0],
     keywords: fields.keywords?.[0]?.split(/[\s,]+/).filter(Boolean),
     published_at: timestampOf(file.uploadedAt),
     deprecated: deprecationOf(project, file, fields),
