@@ -1,0 +1,135 @@
+import { randomUUID } from 'node:crypto';
+import type { Cause } from '../../contracts/events/envelope.js';
+import type { EventData } from '../../contracts/events/index.js';
+import type { AdvisoryMatch } from '../../contracts/evidence/advisories.js';
+import { readSettings } from '../../infra/config/settings.js';
+import { EventStore, newCause } from '../../infra/events/event-store.js';
+import { parseTarget } from '../../infra/targets/parse-target.js';
+import { Runtime } from '../../services/runtime.js';
+import { aRelease, aRun, aScan } from '../../services/scoring/evidence.fixture.js';
+import type { Sketch } from '../../services/scoring/evidence.fixture.js';
+import { eventually } from '../harness/eventually.js';
+import { runCommand, TOKEN } from '../harness/stillsafe.js';
+import { newStore } from '../harness/stores.js';
+import type { Bus } from '../harness/stores.js';
+
+export interface Options extends Sketch {
+  since?: string;
+  passing?: boolean;
+  requested_at?: string;
+}
+
+/**
+ * Real scoring, certification and api on a real store and bus. The test speaks for the services before them, which
+ * lets it choose their results and the order in which they arrive.
+ */
+export class Stage {
+  readonly events: EventStore;
+  private clock = 0;
+
+  private constructor(
+    readonly runtime: Runtime,
+    readonly url: string,
+  ) {
+    this.events = new EventStore('ingest', runtime.platform.db, runtime.platform.log);
+  }
+
+  static async start(bus: Bus) {
+    const env = { STILLSAFE_PORT: '0', STILLSAFE_TOKEN: TOKEN, STILLSAFE_PUBLIC: 'true', STILLSAFE_SOURCES: 'none' };
+    const settings = readSettings({ ...env, ...(await newStore(bus)) });
+    const runtime = await Runtime.create(settings, ['scoring', 'certification', 'api']);
+    return new Stage(runtime, (await runtime.start())!);
+  }
+
+  get db() {
+    return this.runtime.platform.db;
+  }
+
+  async api(path: string, { token = TOKEN as string | null, method = 'GET' } = {}) {
+    const response = await fetch(this.url + path, { method, headers: token ? { authorization: `Bearer ${token}` } : {} });
+    const text = await response.text();
+    return { status: response.status, body: response.headers.get('content-type')?.includes('json') ? JSON.parse(text) : text };
+  }
+
+  async get(path: string) {
+    const { status, body } = await this.api(path);
+    if (status !== 200) throw new Error(`GET ${path} gave ${status}: ${JSON.stringify(body)}`);
+    return body;
+  }
+
+  tool(id: string, rest = '') {
+    return this.get(`/v1/tools/${encodeURIComponent(id)}${rest}`);
+  }
+
+  run(...args: string[]) {
+    const { STILLSAFE_DATA_DIR } = this.runtime.platform.settings;
+    return runCommand(args, { STILLSAFE_URL: this.url, STILLSAFE_DATA_DIR });
+  }
+
+  watch(text: string) {
+    const target = parseTarget(text);
+    return this.events.append('watch.added', target.tool, { watchlist: randomUUID(), target });
+  }
+
+  now() {
+    this.clock = Math.max(Date.now(), this.clock + 1);
+    return new Date(this.clock).toISOString();
+  }
+
+  /** Ingests a release, and returns each later service's answer for the test to give. */
+  async begin(text: string, version: string, options: Options = {}) {
+    const { evidence } = this.runtime.platform;
+    const target = parseTarget(text);
+    const { tool } = target;
+    const release = aRelease({ tool, version, ...options.release });
+    const { since = null, passing, requested_at = this.now() } = options;
+    const check = { id: randomUUID(), target, requested_at, since, passing, rerun: false };
+    const ref = { tool, version, release: await evidence.put(release), check_id: check.id };
+    const cause = newCause('request');
+    await this.events.append('release.ingested', tool, { ...ref, check, snapshots: [] }, { cause });
+    const match = async (matches: AdvisoryMatch[], check_id: string | null, under: Cause) => {
+      const advisories = await evidence.put({ status: 'checked', matches });
+      const snapshot = { source: 'osv', status: 'consulted', at: this.now() } as const;
+      await this.events.append('advisories.matched', tool, { ...ref, check_id, advisories, snapshot }, { cause: under });
+      return under;
+    };
+    return {
+      cause,
+      scan: async () => {
+        const scan = await evidence.put(aScan(options.scan));
+        await this.events.append('scan.completed', tool, { ...ref, scan }, { cause });
+      },
+      match: () => match(options.matches ?? [], check.id, cause),
+      rematch: (...matches: AdvisoryMatch[]) => match(matches, null, newCause('advisory')),
+      observe: async (run = options.run, confirming = false) => {
+        const observed_at = run?.status === 'not_run' ? null : this.now();
+        const observation = await evidence.put(aRun({ ...run, observed_at }, release));
+        await this.events.append('sandbox.completed', tool, { ...ref, observation, confirming }, { cause });
+      },
+    };
+  }
+
+  /** A whole check. A second run, if one is asked for, repeats the first. */
+  async check(text: string, version: string, options: Options = {}) {
+    const steps = await this.begin(text, version, options);
+    await steps.scan();
+    await steps.match();
+    await steps.observe();
+    await steps.observe(options.run, true);
+    const published = await this.settled(steps.cause);
+    return { ...steps, published, final: published.at(-1)! };
+  }
+
+  /** All that was published under a cause, once the api has seen its final verdict. */
+  settled(cause: Cause) {
+    return eventually(async () => {
+      const rows = await this.db.rows<{ data: EventData<'verdict.published'> }>(
+        `select data from events e where type = 'verdict.published' and cause->>'id' = $1
+           and position <= (select position from inbox i where consumer = 'api' and i.stream = e.stream)
+         order by position`,
+        [cause.id],
+      );
+      return rows.some(({ data }) => data.verdict.final) && rows.map(({ data }) => data);
+    }, 40_000);
+  }
+}
