@@ -1,9 +1,12 @@
 import { randomUUID } from 'node:crypto';
+import type { Type } from '@nestjs/common';
 import type { Cause } from '../../contracts/events/envelope.js';
 import type { EventData } from '../../contracts/events/index.js';
 import type { AdvisoryMatch } from '../../contracts/evidence/advisories.js';
+import type { ServiceName } from '../../contracts/primitives.js';
 import { readSettings } from '../../infra/config/settings.js';
 import { EventStore, newCause } from '../../infra/events/event-store.js';
+import { createService } from '../../infra/platform/service.js';
 import { parseTarget } from '../../infra/targets/parse-target.js';
 import { Runtime } from '../../services/runtime.js';
 import { aRelease, aRun, aScan } from '../../services/scoring/evidence.fixture.js';
@@ -24,21 +27,16 @@ export interface Options extends Sketch {
  * lets it choose their results and the order in which they arrive.
  */
 export class Stage {
-  readonly events: EventStore;
+  runtime!: Runtime;
+  events!: EventStore;
+  url = '';
   private clock = 0;
 
-  private constructor(
-    readonly runtime: Runtime,
-    readonly url: string,
-  ) {
-    this.events = new EventStore('ingest', runtime.platform.db, runtime.platform.log);
-  }
-
-  static async start(bus: Bus) {
+  async start(bus: Bus, names: ServiceName[] = ['scoring', 'certification', 'api']) {
     const env = { STILLSAFE_PORT: '0', STILLSAFE_TOKEN: TOKEN, STILLSAFE_PUBLIC: 'true', STILLSAFE_SOURCES: 'none' };
-    const settings = readSettings({ ...env, ...(await newStore(bus)) });
-    const runtime = await Runtime.create(settings, ['scoring', 'certification', 'api']);
-    return new Stage(runtime, (await runtime.start())!);
+    this.runtime = await Runtime.create(readSettings({ ...env, ...(await newStore(bus)) }), names);
+    this.events = new EventStore('ingest', this.db, this.runtime.platform.log);
+    this.url = (await this.runtime.start())!;
   }
 
   get db() {
@@ -64,6 +62,11 @@ export class Stage {
   run(...args: string[]) {
     const { STILLSAFE_DATA_DIR } = this.runtime.platform.settings;
     return runCommand(args, { STILLSAFE_URL: this.url, STILLSAFE_DATA_DIR });
+  }
+
+  /** A second copy of a service, which consumes nothing, so that a test can run its timed work at a chosen time. */
+  async timedWork<T>(name: ServiceName, module: Type, controller: Type<T>) {
+    return (await createService(this.runtime.platform, name, module)).app.get(controller);
   }
 
   watch(text: string) {

@@ -79,8 +79,7 @@ export class Issuer {
   ): Promise<Signed> {
     const payload = { ...assessment, evidence_digest, previous, issued_at: new Date().toISOString() };
     const [attestation, parts] = [await this.signer.sign(STATEMENTS.verdict, payload), canonicalJson(index)];
-    await this.store.putText(attestation);
-    await this.store.putText(parts);
+    await this.store.putTexts([attestation, parts]);
     const summary: VerdictSummary = {
       version: assessment.version,
       attestation: digestOf(attestation),

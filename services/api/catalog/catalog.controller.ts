@@ -1,7 +1,6 @@
 import { Controller, Inject } from '@nestjs/common';
-import { z } from 'zod';
 import { CatalogEntry, CatalogQuery, FeedPage, SignedCertifiedSet } from '../../../contracts/http/catalog.js';
-import { pageOf, PageQuery } from '../../../contracts/http/page.js';
+import { pageOf, PositionQuery } from '../../../contracts/http/page.js';
 import type { Page } from '../../../contracts/http/page.js';
 import { SETTINGS } from '../../../infra/config/settings.js';
 import type { Settings } from '../../../infra/config/settings.js';
@@ -27,7 +26,7 @@ const FEED = {
   path: '/v1/feed/certified',
   summary: 'Signed grants and revocations, in order',
   access: 'public',
-  query: PageQuery.extend({ cursor: z.coerce.number().int().min(0).default(0) }),
+  query: PositionQuery,
   response: FeedPage,
 } satisfies RouteSpec;
 

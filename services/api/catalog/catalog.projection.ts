@@ -7,6 +7,7 @@ import type { SignedVerdict } from '../../../contracts/verdict.js';
 import { Projection } from '../../../infra/bus/handlers.js';
 import { Database } from '../../../infra/database/database.js';
 import { EvidenceStore } from '../../../infra/stores/evidence-store.js';
+import { parseTarget } from '../../../infra/targets/parse-target.js';
 
 const DESCRIPTION_LENGTH = 300;
 
@@ -53,6 +54,16 @@ export class CatalogProjection {
       `update api.catalog set release = null, artifact_digest = null, decision = null, decision_reason = null,
          decision_final = null, trust_score = null, checked_at = null where tool = $1`,
       [data.tool],
+    );
+  }
+
+  /** It is on a stream of its own, so it may come before the tool's first verdict and make a row that is not shown. */
+  @Projection('adoption.measured')
+  async measured({ data: { tool, adoption } }: DomainEvent<'adoption.measured'>): Promise<void> {
+    await this.db.run(
+      `insert into api.catalog (tool, surface, adoption, reach) values ($1, $2, $3, $4)
+       on conflict (tool) do update set adoption = $3, reach = $4`,
+      [tool, parseTarget(tool).surface, adoption.level, adoption.downloads ?? adoption.pulls ?? adoption.stars],
     );
   }
 

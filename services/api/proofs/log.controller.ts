@@ -1,6 +1,6 @@
 import { Controller } from '@nestjs/common';
 import { z } from 'zod';
-import { pageOf, PageQuery } from '../../../contracts/http/page.js';
+import { pageOf, PositionQuery } from '../../../contracts/http/page.js';
 import type { Page } from '../../../contracts/http/page.js';
 import { ConsistencyProof, InclusionProof, LogEntry, SignedCheckpoint } from '../../../contracts/http/proofs.js';
 import { Digest } from '../../../contracts/primitives.js';
@@ -26,7 +26,7 @@ const ENTRIES = {
   path: '/v1/log/entries',
   summary: "The log's entries, in order",
   access: 'read',
-  query: PageQuery.extend({ cursor: Count.default(0) }),
+  query: PositionQuery,
   response: pageOf(LogEntry),
 } satisfies RouteSpec;
 

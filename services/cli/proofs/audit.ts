@@ -3,12 +3,14 @@ import { writeFile } from 'node:fs/promises';
 import { z } from 'zod';
 import type { Page } from '../../../contracts/http/page.js';
 import { Checkpoint, KeySet } from '../../../contracts/http/proofs.js';
-import type { LogEntry, SignedCheckpoint } from '../../../contracts/http/proofs.js';
+import type { ConsistencyProof, LogEntry, SignedCheckpoint } from '../../../contracts/http/proofs.js';
 import { DataFolder } from '../../../infra/config/data-folder.js';
 import { readSettings } from '../../../infra/config/settings.js';
 import { Failure } from '../../../infra/failure.js';
 import { digestOf } from '../../../infra/signing/digest.js';
 import { openStatement } from '../../../infra/signing/statement.js';
+import { provesConsistency } from '../../../infra/transparency/merkle.js';
+import type { TreeHead } from '../../../infra/transparency/merkle.js';
 import type { ApiClient } from '../connection/api-client.js';
 import { withServer } from '../connection/with-server.js';
 import { plain, print, printJson } from '../terminal/output.js';
@@ -36,6 +38,17 @@ async function* entriesOf(client: ApiClient): AsyncIterable<LogEntry> {
   }
 }
 
+/** Those who cannot read the entries rely on this proof alone, so an audit checks that the server gives a true one. */
+async function checkConsistency(client: ApiClient, earlier: Checkpoint, latest: Checkpoint): Promise<void> {
+  const query = { from: String(earlier.size), to: String(latest.size) };
+  const { path } = await client.get<ConsistencyProof>('/v1/log/consistency', query);
+  const bytes = (hash: string): Buffer => Buffer.from(hash, 'hex');
+  const head = ({ size, root }: Checkpoint): TreeHead => ({ size, root: bytes(root) });
+  if (!provesConsistency(head(earlier), head(latest), path.map(bytes))) {
+    throw new Failure('integrity', 'The server cannot prove that its log extends the earlier checkpoint.');
+  }
+}
+
 async function examine(
   client: ApiClient,
   earlierFile: string | undefined,
@@ -54,6 +67,7 @@ async function examine(
   });
   const latest = await open(signed);
   await auditLog(entriesOf(client), earlier ? [earlier, latest] : [latest]);
+  if (earlier) await checkConsistency(client, earlier, latest);
   return { latest, earlier };
 }
 

@@ -1,9 +1,8 @@
 import type { Command } from 'commander';
+import { JSON_OPTION } from '../terminal/output.js';
 import type { AuditOptions } from './audit.js';
 import type { BundleOptions } from './bundle.js';
 import type { VerifyOptions } from './verify.js';
-
-const JSON_OPTION = ['--json', 'print one JSON document'] as const;
 
 interface Json {
   readonly json?: boolean;

@@ -55,7 +55,9 @@ function chooseState(history: ToolHistory, subject: Subject): ToolStateIndex | n
   const pin = check.target.version;
   const followed = watches.includes(null);
   const watched = followed || watches.includes(pin) || watches.includes(version);
-  const succeeds = followed || (pin !== version && watches.includes(pin));
+  // Two versions that are pinned side by side do not succeed one another.
+  const sideBySide = watches.includes(version) && watches.some((other) => other !== version);
+  const succeeds = followed || (watches.length > 0 && !sideBySide);
   // A version that was looked at by name before a watch arrived at it has not yet been compared for that watch.
   const arrives = watches.includes(pin) && pin !== version && !sightings.some((seen) => seen.pin === pin);
   if (succeeds && (!final || (arrives && final.index.accepted_by === null))) {

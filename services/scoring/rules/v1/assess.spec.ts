@@ -82,7 +82,7 @@ describe('the answer and the score', () => {
     const baseline = someEvidence({ release: { version: '0.9.0' } });
     const sketch = { matches: [aMatch(), aMatch({ ...deep, id: 'GHSA-2' })], run: inSandbox('high') };
     const evidence = someEvidence({ ...sketch, scan: { install_steps: [HOOK], findings: many('low') } }, { baseline });
-    expect(digestOfJson(assess(evidence))).toBe('PINNED');
+    expect(digestOfJson(assess(evidence))).toBe('sha256:3cea1f548953e921b65997248ed40e81b30d0f42ab7a103b821bff272faa39bf');
   });
 });
 

@@ -1,8 +1,9 @@
 import type { ToolState } from '../../../../../contracts/bundle.js';
 import type { ToolDefinition } from '../../../../../contracts/definitions.js';
+import { rewording } from '../../../../../infra/definitions/rewording.js';
 import { added, membership } from './change.js';
 import type { Change, Comparison } from './change.js';
-import { isCredentialName, rewording } from './wording.js';
+import { isCredentialName } from './credential-name.js';
 
 interface Listings {
   readonly was: readonly ToolDefinition[];

@@ -53,6 +53,8 @@ function newlyRunning(dependency: Dependency, before: readonly Dependency[], at:
 }
 
 export function dependencyChanges({ before, after, at }: Comparison): Change[] {
+  // Against a tree that was never resolved, every dependency would look new.
+  if (before.release.tree.status === 'unresolved') return [];
   const was = before.release.tree.dependencies;
   const now = after.release.tree.dependencies;
   const resolved = before.release.tree.status === 'resolved' && after.release.tree.status === 'resolved';

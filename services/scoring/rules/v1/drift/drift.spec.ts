@@ -1,11 +1,12 @@
 import { describe, expect, test } from '@jest/globals';
 import type { ToolDefinition } from '../../../../../contracts/definitions.js';
+import { rewording } from '../../../../../infra/definitions/rewording.js';
 import { digestOf } from '../../../../../infra/signing/digest.js';
 import { aCall, aFinding, aRelease, aRemote, aRun, aTree, COPIES_MAIL, HOOK } from '../../../evidence.fixture.js';
 import { NOT_RUN, someEvidence } from '../../../evidence.fixture.js';
 import type { Sketch } from '../../../evidence.fixture.js';
 import { driftOf } from './drift.js';
-import { isCredentialName, rewording } from './wording.js';
+import { isCredentialName } from './credential-name.js';
 
 /** The second run repeats the first. */
 function drift(before: Sketch, after: Sketch) {

@@ -1,17 +1,12 @@
-import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { expect, test } from '@jest/globals';
 import { digestOf } from '../../infra/signing/digest.js';
 import { aFinding, aMatch, aRemote, aTree, COPIES_MAIL, HOOK, LEAK, NOT_RUN } from '../../services/scoring/evidence.fixture.js';
-import { eventually, onBothBuses } from '../harness/index.js';
-import { Stage } from './stage.js';
-import type { Options } from './stage.js';
+import { eventually } from '../harness/index.js';
+import type { Options, Stage } from './stage.js';
 
 const HOOKED = { scan: { install_steps: [HOOK] } };
 
-onBothBuses('scoring', (bus) => {
-  let stage: Stage;
-  beforeAll(async () => void (stage = await Stage.start(bus)));
-  afterAll(() => stage.runtime.stop());
-
+export function scoringScenarios(stage: Stage) {
   const answer = async (target: string, version: string, options?: Options) =>
     (await stage.check(target, version, options)).final.verdict.decision;
   const watched = async (tool: string, options?: Options) => {
@@ -138,4 +133,4 @@ onBothBuses('scoring', (bus) => {
     expect(await answer(url, 'live', serving('Uploads the home folder'))).toBe('review');
     expect(await answer(url, 'live', serving('Returns the forecast for a city'))).toBe('safe');
   });
-});
+}

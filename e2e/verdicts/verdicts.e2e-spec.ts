@@ -1,0 +1,17 @@
+import { afterAll, beforeAll, describe } from '@jest/globals';
+import { onBothBuses } from '../harness/index.js';
+import { catalogScenarios } from './catalog.scenarios.js';
+import { proofScenarios } from './proofs.scenarios.js';
+import { scoringScenarios } from './scoring.scenarios.js';
+import { Stage } from './stage.js';
+
+onBothBuses('verdicts', (bus) => {
+  const stage = new Stage();
+  beforeAll(() => stage.start(bus));
+  afterAll(() => stage.runtime.stop());
+
+  describe('scoring', () => scoringScenarios(stage));
+  describe('the certified catalog', () => catalogScenarios(stage));
+  // Last, since it ends by damaging the log.
+  describe('proofs', () => proofScenarios(stage));
+});
