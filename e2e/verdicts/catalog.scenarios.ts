@@ -50,7 +50,14 @@ export function catalogScenarios(stage: Stage) {
     await stage.check('npm:shelf-broken', '1.0.0', { run: { verification } });
     await stage.check('npm:shelf-own', '1.0.0', { release: { private: true } });
     await stage.check('npm:@else/squat', '1.0.0', described('x'.repeat(400), 'io.github.famous/server'));
-    const adoption = { level: 'rising' as const, downloads: 9, dependents: null, likes: null, pulls: null, stars: null };
+    const adoption = {
+      level: 'rising' as const,
+      downloads: 9,
+      dependents: null,
+      likes: null,
+      pulls: null,
+      stars: null,
+    };
     await stage.events.append('adoption.measured', 'adoption:npm:shelf-c', { tool: 'npm:shelf-c', adoption });
 
     expect(await found('q=shelf', null)).toEqual(['npm:shelf-b', 'npm:shelf-c', 'npm:shelf-a']);
@@ -63,7 +70,9 @@ export function catalogScenarios(stage: Stage) {
       expect.objectContaining({ tool: 'npm:shelf-own' }),
     );
 
-    await stage.db.run(`update api.catalog set checked_at = checked_at - interval '25 hours' where tool = 'npm:shelf-b'`);
+    await stage.db.run(
+      `update api.catalog set checked_at = checked_at - interval '25 hours' where tool = 'npm:shelf-b'`,
+    );
     const pages = async (cursor = ''): Promise<string[]> => {
       const { items, next_cursor } = await stage.get(`/v1/catalog?q=shelf&limit=1&cursor=${cursor}`);
       return [items[0].tool, ...(next_cursor ? await pages(next_cursor) : [])];

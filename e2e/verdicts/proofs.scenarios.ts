@@ -13,7 +13,8 @@ import type { Stage } from './stage.js';
 
 /** The value with each one of its parts changed, removed or added to. */
 function* alterations(value: unknown): Generator {
-  if (typeof value !== 'object' || value === null) return yield typeof value === 'string' ? `${value}x` : Number(!value);
+  if (typeof value !== 'object' || value === null)
+    return yield typeof value === 'string' ? `${value}x` : Number(!value);
   yield Array.isArray(value) ? [...value, null] : { ...value, unheard_of: 1 };
   for (const [key, inner] of Object.entries(value)) {
     const rest = Object.entries(value).filter(([other]) => other !== key);
@@ -75,15 +76,19 @@ export function proofScenarios(stage: Stage) {
     await stage.db.run(`update scoring.tools set oldest_ruleset = 0,
       history = replace(history::text, '"ruleset":1', '"ruleset":0')::json where tool = 'npm:rotated'`);
     for (const _time of [1, 2]) await upgrade.request(1);
-    const asked = await stage.db.rows<{ cause: Cause }>(
-      `select cause from events where type = 'rescore.requested'`,
-    );
+    const asked = await stage.db.rows<{ cause: Cause }>(`select cause from events where type = 'rescore.requested'`);
     expect(asked).toMatchObject([{ cause: { kind: 'ruleset', size: 1 } }]);
     expect(await stage.settled(asked[0]!.cause)).toMatchObject([{ tool: 'npm:rotated', changed: true }]);
   });
 
   test('rebuilds to the same state', async () => {
-    const tables = ['scoring.tools', 'scoring.checks', 'certification.earned', 'certification.holders', 'api.certified'];
+    const tables = [
+      'scoring.tools',
+      'scoring.checks',
+      'certification.earned',
+      'certification.holders',
+      'api.certified',
+    ];
     const dump = () => Promise.all(tables.map((table) => stage.db.rows(`select * from ${table} t order by t::text`)));
     const before = await dump();
     await stage.runtime.rebuild();
@@ -99,7 +104,10 @@ export function proofScenarios(stage: Stage) {
     await expect(stage.db.run(edit)).rejects.toThrow('append-only');
     await stage.db.run('alter table log_entries disable trigger append_only');
     await stage.db.run(edit);
-    expect(await stage.run('audit')).toMatchObject({ status: 1, stdout: expect.stringContaining('Entry 1 has been rewr') });
+    expect(await stage.run('audit')).toMatchObject({
+      status: 1,
+      stdout: expect.stringContaining('Entry 1 has been rewr'),
+    });
     await stage.db.run('delete from log_entries where index >= 1');
     expect(await stage.run('audit')).toMatchObject({ status: 1, stdout: expect.stringContaining('have been removed') });
   });

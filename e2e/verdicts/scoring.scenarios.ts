@@ -1,6 +1,15 @@
 import { expect, test } from '@jest/globals';
 import { digestOf } from '../../infra/signing/digest.js';
-import { aFinding, aMatch, aRemote, aTree, COPIES_MAIL, HOOK, LEAK, NOT_RUN } from '../../services/scoring/evidence.fixture.js';
+import {
+  aFinding,
+  aMatch,
+  aRemote,
+  aTree,
+  COPIES_MAIL,
+  HOOK,
+  LEAK,
+  NOT_RUN,
+} from '../../services/scoring/evidence.fixture.js';
 import { eventually } from '../harness/index.js';
 import type { Options, Stage } from './stage.js';
 
@@ -54,7 +63,10 @@ export function scoringScenarios(stage: Stage) {
   test('lets no pinned, passing or late check displace or launder the followed version', async () => {
     const before = stage.now();
     await watched('npm:pins');
-    const old = await stage.check('npm:pins@0.1.0', '0.1.0', { ...HOOKED, release: { provenance: { status: 'absent' } } });
+    const old = await stage.check('npm:pins@0.1.0', '0.1.0', {
+      ...HOOKED,
+      release: { provenance: { status: 'absent' } },
+    });
     expect(old.final).toMatchObject({ current: false, follows: ['0.1.0'], verdict: { decision: 'safe' } });
     expect((await stage.check('npm:pins', '0.9.0', { requested_at: before })).final.current).toBe(false);
     const passed = await stage.check('npm:pins@1.0.1', '1.0.1', { ...HOOKED, passing: true });
@@ -93,12 +105,17 @@ export function scoringScenarios(stage: Stage) {
     await watched('npm:mail');
     const fluke = await stage.begin('npm:mail', '1.1.0', { run: COPIES_MAIL });
     for (const step of [fluke.observe, fluke.scan, fluke.match]) await step();
-    await eventually(() => stage.db.row(`select from events where stream = 'npm:mail' and type = 'confirmation.requested'`).then(Boolean));
+    await eventually(() =>
+      stage.db.row(`select from events where stream = 'npm:mail' and type = 'confirmation.requested'`).then(Boolean),
+    );
     await fluke.observe({}, true);
     expect((await stage.settled(fluke.cause)).map(({ verdict }) => verdict.decision)).toEqual(['safe', 'safe']);
 
     const { final } = await stage.check('npm:mail', '1.2.0', { run: COPIES_MAIL });
-    expect(final).toMatchObject({ mark_change: 'revoked', verdict: { reason: expect.stringMatching(/send.*stranger/) } });
+    expect(final).toMatchObject({
+      mark_change: 'revoked',
+      verdict: { reason: expect.stringMatching(/send.*stranger/) },
+    });
     expect(await answer('npm:mail', '1.2.0', { run: NOT_RUN })).toBe('review');
     expect(await answer('npm:mail', '1.2.0')).toBe('review');
   });
@@ -118,7 +135,10 @@ export function scoringScenarios(stage: Stage) {
     const cause = await steps.rematch(aMatch());
     await steps.observe();
     const answers = (await stage.settled(cause)).map(({ verdict }) => [verdict.decision, verdict.final]);
-    expect(answers).toEqual([['review', false], ['review', true]]);
+    expect(answers).toEqual([
+      ['review', false],
+      ['review', true],
+    ]);
     expect((await stage.settled(steps.cause)).at(-1)?.verdict.decision).toBe('review');
   });
 

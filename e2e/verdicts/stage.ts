@@ -1,12 +1,13 @@
 import { randomUUID } from 'node:crypto';
-import type { Type } from '@nestjs/common';
+import type { INestMicroservice, Type } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
 import type { Cause } from '../../contracts/events/envelope.js';
 import type { EventData } from '../../contracts/events/index.js';
 import type { AdvisoryMatch } from '../../contracts/evidence/advisories.js';
 import type { ServiceName } from '../../contracts/primitives.js';
 import { readSettings } from '../../infra/config/settings.js';
 import { EventStore, newCause } from '../../infra/events/event-store.js';
-import { createService } from '../../infra/platform/service.js';
+import { NEST_OPTIONS, rootModule, serviceOf } from '../../infra/platform/service.js';
 import { parseTarget } from '../../infra/targets/parse-target.js';
 import { Runtime } from '../../services/runtime.js';
 import { aRelease, aRun, aScan } from '../../services/scoring/evidence.fixture.js';
@@ -32,8 +33,9 @@ export class Stage {
   url = '';
   private clock = 0;
 
-  async start(bus: Bus, names: ServiceName[] = ['scoring', 'certification', 'api']) {
+  async start(bus: Bus) {
     const env = { STILLSAFE_PORT: '0', STILLSAFE_TOKEN: TOKEN, STILLSAFE_PUBLIC: 'true', STILLSAFE_SOURCES: 'none' };
+    const names = ['scoring', 'certification', 'api'] as const;
     this.runtime = await Runtime.create(readSettings({ ...env, ...(await newStore(bus)) }), names);
     this.events = new EventStore('ingest', this.db, this.runtime.platform.log);
     this.url = (await this.runtime.start())!;
@@ -44,9 +46,15 @@ export class Stage {
   }
 
   async api(path: string, { token = TOKEN as string | null, method = 'GET' } = {}) {
-    const response = await fetch(this.url + path, { method, headers: token ? { authorization: `Bearer ${token}` } : {} });
+    const response = await fetch(this.url + path, {
+      method,
+      headers: token ? { authorization: `Bearer ${token}` } : {},
+    });
     const text = await response.text();
-    return { status: response.status, body: response.headers.get('content-type')?.includes('json') ? JSON.parse(text) : text };
+    return {
+      status: response.status,
+      body: response.headers.get('content-type')?.includes('json') ? JSON.parse(text) : text,
+    };
   }
 
   async get(path: string) {
@@ -66,7 +74,14 @@ export class Stage {
 
   /** A second copy of a service, which consumes nothing, so that a test can run its timed work at a chosen time. */
   async timedWork<T>(name: ServiceName, module: Type, controller: Type<T>) {
-    return (await createService(this.runtime.platform, name, module)).app.get(controller);
+    const { platform } = this.runtime;
+    const events = new EventStore(name, platform.db, platform.log);
+    let app!: INestMicroservice;
+    await serviceOf(platform, events, async (strategy) => {
+      app = await NestFactory.createMicroservice(rootModule(platform, events, module), { ...NEST_OPTIONS, strategy });
+      return app;
+    });
+    return app.get(controller);
   }
 
   watch(text: string) {
@@ -93,7 +108,12 @@ export class Stage {
     const match = async (matches: AdvisoryMatch[], check_id: string | null, under: Cause) => {
       const advisories = await evidence.put({ status: 'checked', matches });
       const snapshot = { source: 'osv', status: 'consulted', at: this.now() } as const;
-      await this.events.append('advisories.matched', tool, { ...ref, check_id, advisories, snapshot }, { cause: under });
+      await this.events.append(
+        'advisories.matched',
+        tool,
+        { ...ref, check_id, advisories, snapshot },
+        { cause: under },
+      );
       return under;
     };
     return {

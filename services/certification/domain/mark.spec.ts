@@ -25,11 +25,19 @@ test.each([
   ['a takeover', decide(null, { holder: '1' }), [true, null, 'granted 2']],
   ['a worse release', decide('no provenance', { holder: '1' }), [false, 'revoked', 'revoked 1']],
   ['a bad version that is not followed', decide('a flaw', { holder: '3' }, PINNED), [false, null, null]],
-  ['a pinned version that loses its mark', decide('a flaw', { holder: '3', marked: true }, PINNED), [false, 'revoked', null]],
+  [
+    'a pinned version that loses its mark',
+    decide('a flaw', { holder: '3', marked: true }, PINNED),
+    [false, 'revoked', null],
+  ],
   ['the holder turning bad mid-takeover', decide('a flaw', HELD, PINNED), [false, 'revoked', 'revoked 2']],
   ['71 hours unchecked', decide(null, HELD, { checked_at: hoursAgo(71) }), [true, null, null]],
   ['73 hours unchecked', decide(null, HELD, { checked_at: hoursAgo(73) }), [false, 'revoked', 'revoked 2']],
-  ['73 hours without advisories', decide(null, { ...HELD, advisoriesLostAt: hoursAgo(73) }), [false, 'revoked', 'revoked 2']],
+  [
+    '73 hours without advisories',
+    decide(null, { ...HELD, advisoriesLostAt: hoursAgo(73) }),
+    [false, 'revoked', 'revoked 2'],
+  ],
 ])('%s', (_name, actual, expected) => {
   expect(actual).toEqual(expected);
 });

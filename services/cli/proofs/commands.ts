@@ -66,5 +66,6 @@ export function addProofsCommands(program: Command): void {
   keys
     .command('rotate')
     .description('sign with a new key from now on; old verdicts still verify')
-    .action(async () => (await import('./keys.js')).rotateKey(keys.opts<Json>()));
+    .option(...JSON_OPTION)
+    .action(async (options: Json) => (await import('./keys.js')).rotateKey(options));
 }

@@ -58,7 +58,9 @@ describe('the answer and the score', () => {
   });
 
   test("a maintainer's words stay on one short line", () => {
-    const { decision_reason } = assess(someEvidence({ release: { metadata: { deprecated: 'a\n\u001b'.repeat(999) } } }));
+    const { decision_reason } = assess(
+      someEvidence({ release: { metadata: { deprecated: 'a\n\u001b'.repeat(999) } } }),
+    );
     expect(decision_reason).toMatch(/^\P{Cc}{20,220}$/u);
   });
 
@@ -82,7 +84,9 @@ describe('the answer and the score', () => {
     const baseline = someEvidence({ release: { version: '0.9.0' } });
     const sketch = { matches: [aMatch(), aMatch({ ...deep, id: 'GHSA-2' })], run: inSandbox('high') };
     const evidence = someEvidence({ ...sketch, scan: { install_steps: [HOOK], findings: many('low') } }, { baseline });
-    expect(digestOfJson(assess(evidence))).toBe('sha256:3cea1f548953e921b65997248ed40e81b30d0f42ab7a103b821bff272faa39bf');
+    expect(digestOfJson(assess(evidence))).toBe(
+      'sha256:3cea1f548953e921b65997248ed40e81b30d0f42ab7a103b821bff272faa39bf',
+    );
   });
 });
 
@@ -149,7 +153,9 @@ describe('for any evidence', () => {
   test('one more finding never helps', () => {
     const neverHelps = fc.property(sketch, finding, (given, extra) => {
       const before = assess(someEvidence(given));
-      const after = assess(someEvidence({ ...given, scan: { ...given.scan, findings: [...given.scan.findings, extra] } }));
+      const after = assess(
+        someEvidence({ ...given, scan: { ...given.scan, findings: [...given.scan.findings, extra] } }),
+      );
       expect(after.trust_score).toBeLessThanOrEqual(before.trust_score);
       expect(DECISIONS.indexOf(after.decision)).toBeGreaterThanOrEqual(DECISIONS.indexOf(before.decision));
     });

@@ -15,7 +15,8 @@ function drift(before: Sketch, after: Sketch) {
   return driftOf({ ...evidence, confirmation: evidence.observation });
 }
 
-const grades = (before: Sketch, after: Sketch) => drift(before, after).map(({ severity, rule }) => `${severity} ${rule}`);
+const grades = (before: Sketch, after: Sketch) =>
+  drift(before, after).map(({ severity, rule }) => `${severity} ${rule}`);
 const tree = (...dependencies: Parameters<typeof aTree>): Sketch => ({ release: { tree: aTree(...dependencies) } });
 const hooked = (day: string, version = '2.0.0') => ({
   version,
@@ -62,7 +63,11 @@ describe('drift', () => {
     [['medium new_declared_host'], {}, { scan: { declared_hosts: ['new.test'] } }],
     [['medium new_capability'], {}, { scan: { capabilities: [aFinding('medium', { kind: 'capability' })] } }],
     [['medium new_obfuscated_file'], {}, { scan: { obfuscated_files: ['a.js'] } }],
-    [['medium new_publisher'], { release: { metadata: { publisher: 'a' } } }, { release: { metadata: { publisher: 'b' } } }],
+    [
+      ['medium new_publisher'],
+      { release: { metadata: { publisher: 'a' } } },
+      { release: { metadata: { publisher: 'b' } } },
+    ],
     [['medium image_tag_moved'], image('a'), image('b')],
   ])('grades %j', (expected, before, after) => {
     expect(grades(before, after)).toEqual(expected);
@@ -113,5 +118,7 @@ test.each([
 
 test('credential-like names are told from their look-alikes', () => {
   const secret = ['password', 'githubToken', 'X-API-Key', 'apikey', 'options.client_secret', 'ssh_key'];
-  expect([...secret, 'key', 'author', 'max_tokens', 'nextPageToken', 'secretary'].filter(isCredentialName)).toEqual(secret);
+  expect([...secret, 'key', 'author', 'max_tokens', 'nextPageToken', 'secretary'].filter(isCredentialName)).toEqual(
+    secret,
+  );
 });
