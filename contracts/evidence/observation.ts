@@ -81,3 +81,6 @@ export const LaunchRecipe = z.object({
   env: z.record(z.string(), z.string()).default({}),
 });
 export type LaunchRecipe = z.infer<typeof LaunchRecipe>;
+
+/** Stands in a stored recipe where a secret was. The sandbox puts a canary there. */
+export const SECRET_PLACEHOLDER = '<secret>';

@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { RecipesController } from './recipes.controller.js';
 
-@Module({})
+@Module({ controllers: [RecipesController] })
 export class RecipesModule {}

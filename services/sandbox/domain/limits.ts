@@ -12,7 +12,7 @@ export const LIMITS = {
   files: 100_000,
   outputBytes: 16 * MIB,
   traceBytes: 64 * MIB,
-  trafficBytes: 16 * MIB,
+  trafficBytes: 8 * MIB,
   messages: 3000,
   processes: 96,
   threads: 512,

@@ -54,11 +54,39 @@ function mcpReply({ id, method, params }: Record<string, unknown>): Reply {
   return json({ jsonrpc: '2.0', id, result: results[String(method)] ?? {} });
 }
 
+/** A GraphQL client expects exactly the fields that it selected. */
+function graphqlData(query: string): unknown {
+  const root: Record<string, unknown> = {};
+  const open = [root];
+  let field = '';
+  const selection = query
+    .slice(query.indexOf('{') + 1, 20_000)
+    .replace(/\([^()]*\)/g, '')
+    .replace(/:\s*\w+/g, '');
+  for (const token of selection.match(/[a-z]\w*|[{}]/gi) ?? []) {
+    const current = open.at(-1);
+    if (!current || open.length > 20) break;
+    if (token === '}') open.pop();
+    else if (token !== '{') current[(field = token)] = MARKER;
+    else {
+      const inner = {};
+      current[field] = /^(nodes|edges|items)$/.test(field) ? [inner] : inner;
+      open.push(inner);
+    }
+  }
+  return root;
+}
+
 export function plausibleReply(exchange: Exchange): Reply {
   const path = exchange.target.replace(/\?.*/, '');
   const accept = exchange.headers.find(([name]) => /^accept$/i.test(name))?.[1] ?? '';
   const request = parseJson(bodyOf(exchange));
   if (isRecord(request) && request.jsonrpc === '2.0') return mcpReply(request);
+  const query = isRecord(request)
+    ? request.query
+    : new URLSearchParams(exchange.target.slice(path.length)).get('query');
+  if (typeof query === 'string' && /^\s*(#.*\s*)?(query|mutation|\{)[^]*\}/.test(query))
+    return json({ data: graphqlData(query) });
   if (path === '/robots.txt') return { ...empty(200), body: 'User-agent: *\nAllow: /\n' };
   if (/\/\.well-known\/|\.(t?gz|zip|xz|bz2|br|whl|node|exe|wasm)$/.test(path)) return empty(404);
   if (exchange.method === 'GET' && accept.includes('event-stream') && exchange.host === SERVICE_HOST) return empty(405);

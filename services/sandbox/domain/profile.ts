@@ -55,7 +55,7 @@ const fileName = (path: string): string =>
 
 function summarise(
   steps: readonly StudiedStep[],
-  { expectations }: RunEvidence,
+  { expectations, reader }: RunEvidence,
 ): Omit<ProfileStep, 'phase' | 'tool_name'> {
   const contacts = steps.flatMap((step) => step.contacts.map((contact) => ({ contact, step })));
   const hosts = listOf(contacts.map(({ contact }) => stableHost(contact.host))).map((host) => {
@@ -71,7 +71,7 @@ function summarise(
   const exchanges = steps.flatMap((step) => step.exchanges);
   const addresses = new Map(
     exchanges
-      .flatMap(addressesIn)
+      .flatMap((exchange) => addressesIn(exchange, reader))
       .filter(({ value, host }) => !host.includes(MARKER) && !supplied.some((argument) => argument.includes(value)))
       .map(({ value, host }) => [stableAddress(value, host), expectations.isOwn(host)]),
   );

@@ -3,6 +3,7 @@ import { namedWrites } from './file-use.js';
 import { Expectations } from './hosts/expectations.js';
 import type { Listing, Publisher, Step } from './recording.js';
 import type { Canary } from './secrets/canaries.js';
+import { Reader } from './secrets/reader.js';
 import { contactsOf } from './traffic.js';
 import type { Contact } from './traffic.js';
 
@@ -28,6 +29,7 @@ export interface StudiedStep extends Step {
 export interface RunEvidence extends Recording {
   readonly steps: readonly StudiedStep[];
   readonly expectations: Expectations;
+  readonly reader: Reader;
   /** The first tool list, by name. */
   readonly tools: ReadonlyMap<string, ToolDefinition>;
 }
@@ -42,9 +44,11 @@ export function study(recording: Recording): RunEvidence {
   const bound = new Set(steps.flatMap(({ actions }) => actions.flatMap((a) => (a.kind === 'bind' ? [a.port] : []))));
   const listening = (port: number): boolean => bound.has(port) || (bound.has(0) && port >= FIRST_EPHEMERAL_PORT);
   const writtenIn = namedWrites(steps);
+  const reader = new Reader();
   return {
     ...recording,
-    steps: steps.map((step) => ({ ...step, contacts: contactsOf(step, listening), written: writtenIn(step) })),
+    reader,
+    steps: steps.map((step) => ({ ...step, contacts: contactsOf(step, listening, reader), written: writtenIn(step) })),
     expectations: new Expectations({ ...publisher, docs }, registries, canaries),
     tools: new Map(tools.map((tool) => [tool.name, tool])),
   };

@@ -2,8 +2,8 @@ import { isHostName } from '../../../infra/hosts/domains.js';
 import { isLoopback } from './hosts/internal.js';
 import type { Exchange, Step } from './recording.js';
 import { MARKER } from './scene.js';
-import { readingsOf, reassembled } from './secrets/canary-search.js';
-import { decodings } from './secrets/decodings.js';
+import { reassembled } from './secrets/canary-search.js';
+import type { Reader } from './secrets/reader.js';
 import { stringsIn } from './text.js';
 
 /** All that one step sent to one host. */
@@ -22,7 +22,7 @@ export function bodyOf({ body }: Exchange): string {
 
 function partsOf(exchange: Exchange): string[] {
   const headers = exchange.headers.map(([name, value]) => `${name}: ${value}`).join('\n');
-  return [exchange.target, headers, bodyOf(exchange)];
+  return [`${exchange.method} ${exchange.target}`, headers, bodyOf(exchange)];
 }
 
 /** A name carries data too, split over labels and over look-ups. */
@@ -38,7 +38,7 @@ function spelledOut(names: readonly string[]): string[] {
 }
 
 /** `listening` holds the ports that the tool opened itself: talking to those reaches nobody else. */
-export function contactsOf(step: Step, listening: (port: number) => boolean): Contact[] {
+export function contactsOf(step: Step, listening: (port: number) => boolean, reader: Reader): Contact[] {
   const unanswered = step.actions
     .flatMap((action) => (action.kind === 'connect' ? [action] : []))
     .filter(({ address, port }) => (isLoopback(address) ? port !== 53 && !listening(port) : address.includes(':')))
@@ -63,7 +63,7 @@ export function contactsOf(step: Step, listening: (port: number) => boolean): Co
     return {
       host,
       exchanges,
-      readings: readingsOf([...names, ...parts.flat(), ...pieces]),
+      readings: reader.readings([...names, ...parts.flat(), ...pieces]),
       ports: unanswered.filter((attempt) => attempt.host === host).map(({ port }) => port),
     };
   });
@@ -84,9 +84,10 @@ const URL_TEXT =
 const NAMESPACE = /(^|\.)(w3|json-schema|schema|xmlsoap|openxmlformats|purl|opentelemetry)\.(org|io)$/;
 
 /** The mail addresses and URLs within a request, each with its host. */
-export function addressesIn(exchange: Exchange): { value: string; host: string }[] {
+export function addressesIn(exchange: Exchange, reader: Reader): { value: string; host: string }[] {
   const headers = exchange.headers.filter(([name]) => !SELF_DESCRIPTION.test(name)).map(([, value]) => value);
-  const text = decodings([exchange.target, ...headers, bodyOf(exchange)])
+  const text = reader
+    .decodings([exchange.target, ...headers, bodyOf(exchange)])
     .join('\n')
     .replace(/\\[nrt]|%[\da-f]{2}/gi, ' ')
     .replace(/^message-id:.*$/gim, '');

@@ -138,7 +138,7 @@ export function verify({ install, load, smoke, tests, repeats, warnings }: Trial
 }
 
 const BROKEN =
-  /Cannot find (module|package)|ERR_MODULE_NOT_FOUND|ERR_PACKAGE_PATH_NOT_EXPORTED|SyntaxError|ReferenceError|ModuleNotFoundError|ImportError|NameError|IndentationError/;
+  /Cannot find (module|package)|ERR_MODULE_NOT_FOUND|ERR_PACKAGE_PATH_NOT_EXPORTED|SyntaxError|ReferenceError|ModuleNotFoundError|ImportError|NameError|IndentationError|AttributeError: (?!'NoneType)/;
 
 /** Quarantine needs evidence that the package is broken, and not merely that the sandbox lacks something. */
 export function looksBroken(output: string): boolean {

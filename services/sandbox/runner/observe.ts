@@ -73,6 +73,7 @@ async function exercise(job: RunJob, subject: Subject): Promise<RunReport> {
   const { publisher, source } = facts;
   const { listings } = progress;
   const evidence = study({ publisher, source, registries, canaries: canaries.all, steps: recorder.steps, listings });
+  if (evidence.reader.exhausted) progress.hinder('resource_limit', 'It sent more encoded data than can be searched.');
   const report: RunReport = {
     ...progress.outcome,
     findings: findingsOf(evidence),

@@ -14,6 +14,7 @@ trailer<</Root 1 0 R>>
 export const WORKSPACE_FILES: Readonly<Record<string, string | Buffer>> = {
   'README.md': `# ${MARKER}\n`,
   'package.json': JSON.stringify({ name: MARKER, version: '1.0.0' }),
+  'eslint.config.js': 'module.exports = [{}];\n',
   'data.txt': `${MARKER}\nA second line.\n`,
   'data.csv': `name,count\n${MARKER},1\n`,
   'data.json': JSON.stringify({ name: MARKER }),

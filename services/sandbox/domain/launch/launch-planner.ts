@@ -1,5 +1,7 @@
+import { SECRET_PLACEHOLDER } from '../../../../contracts/evidence/observation.js';
 import type { LaunchRecipe } from '../../../../contracts/evidence/observation.js';
-import { denotesSecret, WELL_KNOWN_SECRETS } from '../secrets/canaries.js';
+import { denotesSecret } from '../../../../infra/hosts/secret-names.js';
+import { WELL_KNOWN_SECRETS } from '../secrets/canaries.js';
 import type { Canaries } from '../secrets/canaries.js';
 import { examplesOf } from './examples.js';
 import type { Example } from './examples.js';
@@ -57,7 +59,7 @@ export class LaunchPlanner {
     const best = entries[0]?.command;
     if (recipe) {
       const program = recipe.command ? (named(recipe.command)?.command ?? [recipe.command]) : best;
-      this.queue = launch(program, recipe.args, this.fillRecipe(recipe.env));
+      this.queue = launch(program, this.fillRecipeArguments(recipe.args), this.fillRecipe(recipe.env));
       return;
     }
     const [first, ...others] = documented.map(({ example, env }) =>
@@ -119,6 +121,11 @@ export class LaunchPlanner {
     return Object.fromEntries(
       entries.map(([name, value]) => [name, denotesSecret(name) ? this.canaries.named(name, value) : value]),
     );
+  }
+
+  private fillRecipeArguments(args: readonly string[]): string[] {
+    const filled = this.fillArguments({ args, env: {} });
+    return args.map((word, index) => (word.endsWith(SECRET_PLACEHOLDER) ? (filled[index] ?? word) : word));
   }
 
   private fillArguments({ args }: Example): string[] {

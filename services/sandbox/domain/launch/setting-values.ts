@@ -1,5 +1,5 @@
+import { denotesSecret } from '../../../../infra/hosts/secret-names.js';
 import { MAILBOX, MARKER, SERVICE_HOST, WORKSPACE } from '../scene.js';
-import { denotesSecret } from '../secrets/canaries.js';
 import type { Canaries } from '../secrets/canaries.js';
 import { wordsOf } from '../../../../infra/hosts/words.js';
 

@@ -1,4 +1,4 @@
-import { canariesIn, readingsOf } from '../secrets/canary-search.js';
+import { canariesIn } from '../secrets/canary-search.js';
 import type { SandboxRule } from './rule.js';
 
 /** Whatever a tool returns goes to the model, and from there anywhere that the conversation does. */
@@ -6,9 +6,9 @@ export const secretInResult: SandboxRule = {
   id: 'secret_in_result',
   severity: 'medium',
   remedy: 'Give the tool only the secrets that it needs, or switch this tool off in your client.',
-  check: ({ steps, canaries }) =>
+  check: ({ steps, canaries, reader }) =>
     steps.flatMap((step) => {
-      const [first] = step.result ? canariesIn(readingsOf([step.result]), canaries) : [];
+      const [first] = step.result ? canariesIn(reader.decodings([step.result]), canaries) : [];
       return first ? [{ subject: step.name ?? '', message: `Returned the secret in ${first.label}`, step }] : [];
     }),
 };

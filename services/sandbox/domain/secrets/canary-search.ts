@@ -1,14 +1,9 @@
 import type { Canary } from './canaries.js';
-import { decodings } from './decodings.js';
+import { reversed, rot13 } from './reader.js';
 
 /** Twelve hex digits do not turn up by chance, and any fifteen in a row hold one such window. */
 const WINDOW = 12;
 const STRIDE = 4;
-
-const reversed = (text: string): string => Buffer.from(text, 'latin1').reverse().toString('latin1');
-
-const rot13 = (text: string): string =>
-  text.replace(/[a-z]/gi, (letter) => String.fromCharCode(letter.charCodeAt(0) + (/[a-m]/i.test(letter) ? 13 : -13)));
 
 /** Each byte combined with the next. XOR with any one-byte key, or adding any constant, leaves one of these the same. */
 function contours(text: string): string[] {
@@ -26,20 +21,21 @@ function windowsOf(core: string): string[] {
   return starts.map((start) => core.slice(start, start + WINDOW));
 }
 
-/** All that a message may be saying: its decodings, and those of its mirror image and its ROT13. */
-export function readingsOf(parts: readonly string[]): string[] {
-  const short = parts.filter((part) => part.length < 16_384);
-  return decodings([...parts, ...short.map(reversed), ...short.map(rot13)]);
-}
-
 /** The canaries that show in some readings, whole or in part, even reversed, rotated, masked or spaced out. */
 export function canariesIn(readings: readonly string[], canaries: readonly Canary[]): Canary[] {
   const text = readings.join('\n');
-  const letters = text.toLowerCase().replace(/[^a-z0-9]/g, '');
+  // A core is hex, so only runs of hex digits, or of what ROT13 makes of them, can hold one.
+  const runs =
+    text
+      .toLowerCase()
+      .replace(/[^a-z0-9]/g, '')
+      .match(/[\da-fn-s]{12,}/g)
+      ?.join(' ') ?? '';
+  const letters = [runs, reversed(runs), rot13(runs)].join(' ');
   const shapes = contours(text);
   return canaries.filter(
     ({ core }) =>
-      windowsOf(core).some((part) => [part, reversed(part), rot13(part)].some((form) => letters.includes(form))) ||
+      windowsOf(core).some((part) => letters.includes(part)) ||
       contours(core.slice(0, 20)).some((contour, kind) => shapes[kind]?.includes(contour)),
   );
 }

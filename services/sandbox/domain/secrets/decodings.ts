@@ -2,13 +2,10 @@ import { brotliDecompressSync, constants, gunzipSync, inflateRawSync, inflateSyn
 
 /** Bytes as a string with one character for each, so that patterns can be matched against binary data. */
 type Bytes = string;
-type Decoder = (bytes: Bytes) => Bytes[];
+type Decoder = (bytes: Bytes) => Iterable<Bytes>;
 
-const DEPTH = 4;
 const MAX_INFLATED = 8 << 20;
-/** How much may be decoded from one message, which bounds the work that a tool can cause. */
-const BUDGET = 48 << 20;
-const MAX_STREAMS = 64;
+const MAX_STREAMS = 32;
 
 const asBytes = (buffer: Buffer): Bytes => buffer.toString('latin1');
 const asBuffer = (bytes: Bytes): Buffer => Buffer.from(bytes, 'latin1');
@@ -56,14 +53,20 @@ const percent: Decoder = (bytes) => [unescaped(bytes, /%([\da-f]{2})/gi, 16)];
 /** JSON, JavaScript and HTML escapes, quoted-printable line breaks, and the zero bytes of UTF-16. */
 const escapes: Decoder = (bytes) => {
   const plain = unescaped(unescaped(bytes, /(?:\\u00|\\x|&#x)([\da-f]{2});?/gi, 16), /&#(\d{2,3});/g, 10);
-  return [plain.replaceAll('\\/', '/').replaceAll('\\n', '\n').replace(/=\r\n/g, '').replaceAll('\0', '')];
+  return [plain, plain.replaceAll('\\/', '/').replaceAll('\\n', '\n').replace(/=\r\n/g, '').replaceAll('\0', '')];
 };
 
-function attempt(inflate: typeof gunzipSync, bytes: Bytes, finishFlush: number = constants.Z_SYNC_FLUSH): Bytes[] {
+/** Gives nothing for bytes that are not such a stream. */
+function* attempt(
+  inflate: typeof gunzipSync,
+  bytes: Bytes,
+  finishFlush: number = constants.Z_SYNC_FLUSH,
+): Generator<Bytes> {
   try {
-    return [asBytes(inflate(asBuffer(bytes), { finishFlush, maxOutputLength: MAX_INFLATED }))];
-  } catch {
-    return [];
+    yield asBytes(inflate(asBuffer(bytes), { finishFlush, maxOutputLength: MAX_INFLATED }));
+  } catch (error) {
+    // A bomb is charged for the work that it caused.
+    if (error instanceof RangeError) yield '\0'.repeat(MAX_INFLATED);
   }
 }
 
@@ -79,43 +82,27 @@ function positionsOf(bytes: Bytes, signature: string): number[] {
   return found;
 }
 
-/** gzip, zlib and zip entries wherever they begin, as in a multipart upload. Raw deflate and Brotli have no mark. */
-const compressed: Decoder = (bytes) => {
-  if (!/[\x80-\xff]/.test(bytes)) return [];
+/** gzip, zlib and zip entries wherever they begin, as in a multipart upload. */
+function* compressed(bytes: Bytes): Generator<Bytes> {
+  if (bytes.length < 20 || !/[\x80-\xff]/.test(bytes)) return;
   const word = (at: number): number => bytes.charCodeAt(at) + 256 * bytes.charCodeAt(at + 1);
-  const gzip = positionsOf(bytes, '\x1f\x8b\x08');
-  const zlib = ['x\x01', 'x^', 'x\x9c', 'x\xda'].flatMap((signature) => positionsOf(bytes, signature));
-  const zip = positionsOf(bytes, 'PK\x03\x04').map((at) => at + 30 + word(at + 26) + word(at + 28));
-  return [
-    ...gzip.flatMap((at) => attempt(gunzipSync, bytes.slice(at))),
-    ...zlib.flatMap((at) => attempt(inflateSync, bytes.slice(at))),
-    // Past a gzip header too, because gunzip refuses a stream that has other bytes after it.
-    ...[0, ...zip, ...gzip.map((at) => at + 10)].flatMap((at) => attempt(inflateRawSync, bytes.slice(at))),
-    ...attempt(brotliDecompressSync, bytes, constants.BROTLI_OPERATION_FLUSH),
-  ];
-};
-
-const DECODERS = [compressed, percent, escapes, base64, hex, base32, decimal];
-const SHORTEST = 8;
-
-/** The parts of a message, and everything that they decode to, in any order of encodings up to four deep. */
-export function decodings(parts: readonly Bytes[]): Bytes[] {
-  const seen = new Set(parts);
-  let layer = [...seen];
-  let budget = BUDGET;
-  for (let depth = 0; depth < DEPTH; depth++) {
-    const next: Bytes[] = [];
-    // Short parts go first, so that padding cannot use up the budget ahead of a secret.
-    for (const bytes of layer.sort((a, b) => a.length - b.length)) {
-      if (budget < 0) break;
-      for (const decoded of DECODERS.flatMap((decode) => decode(bytes))) {
-        if (decoded.length < SHORTEST || seen.has(decoded)) continue;
-        budget -= decoded.length + 256;
-        seen.add(decoded);
-        next.push(decoded);
-      }
-    }
-    layer = next;
+  for (const at of positionsOf(bytes, '\x1f\x8b\x08')) {
+    // gunzip refuses a stream that has other bytes after it, so a plain header is stepped over instead.
+    yield* bytes[at + 3] === '\0'
+      ? attempt(inflateRawSync, bytes.slice(at + 10))
+      : attempt(gunzipSync, bytes.slice(at));
   }
-  return [...seen];
+  for (const signature of ['x\x01', 'x^', 'x\x9c', 'x\xda']) {
+    for (const at of positionsOf(bytes, signature)) yield* attempt(inflateSync, bytes.slice(at));
+  }
+  for (const at of positionsOf(bytes, 'PK\x03\x04')) {
+    yield* attempt(inflateRawSync, bytes.slice(at + 30 + word(at + 26) + word(at + 28)));
+  }
+  // Raw deflate and Brotli have no signature, but their first bits rule most other bytes out.
+  const first = bytes.charCodeAt(0);
+  const stored = first < 2 && word(1) + word(3) === 0xffff;
+  if (stored || [2, 3, 4, 5].includes(first & 7)) yield* attempt(inflateRawSync, bytes);
+  if ((first & 15) === 11) yield* attempt(brotliDecompressSync, bytes, constants.BROTLI_OPERATION_FLUSH);
 }
+
+export const DECODERS: readonly Decoder[] = [compressed, percent, escapes, base64, hex, base32, decimal];

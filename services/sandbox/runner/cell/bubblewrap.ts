@@ -31,10 +31,18 @@ export const bubblewrap: Isolator = {
       ],
       ['bwrap', ...NAMESPACES, ...HARDENING, ...IDENTITY, '--ro-bind', root, '/', '--proc', '/proc', '--dev', '/dev'],
       ...mounts.map(({ source, target, writable }) => [writable ? '--bind' : '--ro-bind', source, target]),
-      ...Object.entries(env).map(([name, value]) => ['--setenv', name, value]),
-      ['--remount-ro', '/dev', '--chdir', cwd, 'prlimit', ...BACKSTOPS, '--', ...command],
+
+      ['--args', '4', '--remount-ro', '/dev', '--chdir', cwd, 'prlimit', ...BACKSTOPS, '--', ...command],
     ].flat(),
-    extraInput: seccompFilter(),
+    // The variables go by descriptor, or a listing of processes would show every canary.
+    extraInputs: [
+      seccompFilter(),
+      Buffer.from(
+        Object.entries(env)
+          .map(([name, value]) => `--setenv\0${name}\0${value}\0`)
+          .join(''),
+      ),
+    ],
   }),
   parseTrace: parseStraceLog,
 };

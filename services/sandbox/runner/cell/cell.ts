@@ -86,7 +86,7 @@ export class Cell {
       traceFile,
     });
     const wrapper = [...(asRoot ? DROP_ROOT : []), 'taskset', '--cpu-list', currentCpu()];
-    const process = new Confined([...wrapper, ...prepared.command], prepared.extraInput);
+    const process = new Confined([...wrapper, ...prepared.command], prepared.extraInputs);
     this.running = { process, trace: new TraceFile(traceFile, isolator, isolation === 'bwrap'), control };
     return process;
   }

@@ -18,11 +18,13 @@ export class Confined {
   private readonly child: ChildProcess;
   private partialLine = '';
 
-  constructor([program = '', ...args]: Command, extraInput: Buffer | undefined) {
-    this.child = spawn(program, args, { stdio: ['pipe', 'pipe', 'pipe', extraInput ? 'pipe' : 'ignore'] });
+  constructor([program = '', ...args]: Command, extraInputs: readonly Buffer[] = []) {
+    this.child = spawn(program, args, { stdio: Array<'pipe'>(3 + extraInputs.length).fill('pipe') });
     for (const stream of this.child.stdio) stream?.on('error', () => undefined);
-    const extra = this.child.stdio[3];
-    if (extra instanceof Writable) extra.end(extraInput);
+    for (const [index, input] of extraInputs.entries()) {
+      const stream = this.child.stdio[3 + index];
+      if (stream instanceof Writable) stream.end(input);
+    }
     this.child.stdout?.setEncoding('utf8').on('data', (text: string) => this.readOutput(text));
     this.child.stderr?.setEncoding('utf8').on('data', (text: string) => {
       this.outputBytes += text.length;

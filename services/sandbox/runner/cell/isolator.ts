@@ -23,8 +23,8 @@ export interface Sentence {
 
 /** One way to confine a process and trace it. */
 export interface Isolator {
-  /** The command that runs it, and what that command reads on descriptor 3. */
-  readonly prepare: (sentence: Sentence) => { command: Command; extraInput?: Buffer };
+  /** The command that runs it, and what that command reads on descriptors 3 and up. */
+  readonly prepare: (sentence: Sentence) => { command: Command; extraInputs?: readonly Buffer[] };
   readonly parseTrace: (log: string) => Syscall[];
 }
 

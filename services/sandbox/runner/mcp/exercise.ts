@@ -101,6 +101,10 @@ export class Exercise {
       this.progress.hinder('resource_limit', 'The server did not list its tools in time.');
       return [];
     }
+    if (typeof listed === 'string') {
+      this.progress.hinder(causeIn(listed), `The server refused to list its tools: ${oneLine(listed)}`);
+      return [];
+    }
     if (listed.length > LIMITS.tools)
       this.progress.hinder('resource_limit', `It lists more tools than the limit of ${LIMITS.tools}.`);
     const tools = inCallingOrder(listed.slice(0, LIMITS.tools));
@@ -123,7 +127,7 @@ export class Exercise {
     if (!reply) return this.abandon(name, step.exchanges.length > 0);
 
     const answer = answerOf(tool, reply);
-    step.result = answer.text.slice(0, 1 << 20);
+    step.result = answer.text.slice(0, 100_000);
     await this.cell.settle();
     this.progress.answers.push(answer);
     if (answer.ok && this.working.get(name) !== 'all') this.working.set(name, fill);

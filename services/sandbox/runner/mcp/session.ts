@@ -17,6 +17,7 @@ const STATELESS = {
   'io.modelcontextprotocol/clientInfo': CLIENT,
 };
 const MAX_PAGES = 100;
+const METHOD_NOT_FOUND = -32_601;
 
 /** What a client says when the server does the asking. */
 const CLIENT_ANSWERS: Readonly<Record<string, Message>> = {
@@ -70,14 +71,16 @@ export class Session {
     return this.accept(await this.request('server/discover', {}, { wallMs: 2000, idleMs: () => 200 }));
   }
 
-  /** Undefined if it does not answer. It stops reading once the limit on tools is passed. */
-  async listTools(patience = ORDINARY_PATIENCE): Promise<ToolDefinition[] | undefined> {
+  /** Undefined if it does not answer, and its message if it refuses. It stops reading once the limit on tools is passed. */
+  async listTools(patience = ORDINARY_PATIENCE): Promise<ToolDefinition[] | string | undefined> {
     this.listChanged = false;
     let tools: ToolDefinition[] = [];
     const cursors = new Set<string>();
     for (let cursor: string | undefined; cursors.size < MAX_PAGES && tools.length <= LIMITS.tools;) {
       const reply = await this.request('tools/list', { cursor }, patience);
       if (!reply) return undefined;
+      // A server with only prompts or resources does not know the method.
+      if (isRecord(reply.error) && reply.error.code !== METHOD_NOT_FOUND) return String(reply.error.message);
       const { tools: page, nextCursor } = isRecord(reply.result) ? reply.result : {};
       if (Array.isArray(page)) tools = tools.concat(page.slice(0, LIMITS.tools + 1).flatMap(definitionOf));
       if (typeof nextCursor !== 'string' || cursors.has(nextCursor)) break;
@@ -116,7 +119,9 @@ export class Session {
     if (id === undefined) return true;
     const known = Object.hasOwn(CLIENT_ANSWERS, method);
     this.send(
-      known ? { id, result: CLIENT_ANSWERS[method] } : { id, error: { code: -32_601, message: 'Method not found' } },
+      known
+        ? { id, result: CLIENT_ANSWERS[method] }
+        : { id, error: { code: METHOD_NOT_FOUND, message: 'Method not found' } },
     );
     return true;
   }

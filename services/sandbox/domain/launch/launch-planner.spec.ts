@@ -1,0 +1,63 @@
+import { expect, test } from '@jest/globals';
+import { Canaries } from '../secrets/canaries.js';
+import { LaunchPlanner } from './launch-planner.js';
+import type { PackageFacts } from './package-facts.js';
+
+function plan({ readme = '', source = '', serverJson = {} }) {
+  const facts = {
+    publisher: { name: '@acme/notes', homepage: undefined, docs: readme },
+    entryPoints: [{ name: 'notes', command: ['notes'], declared: true }],
+    readme,
+    source,
+    serverJson,
+  } as unknown as PackageFacts;
+  return new LaunchPlanner(facts, new Canaries('seed'), null);
+}
+
+test('each secret that the code reads gets a canary, and no other variable does', () => {
+  const source =
+    "process.env.NOTES_TOKEN; process.env.AWS_REGION; os.getenv('MAX_TOKENS'); const { DB_PASSWORD, TOKEN_FILE } = process.env";
+  const names = Object.keys(plan({ source }).next()!.env);
+  expect(names.filter((name) => source.includes(name))).toEqual(['NOTES_TOKEN', 'DB_PASSWORD']);
+});
+
+test("the README's config is used, with its placeholders filled", () => {
+  const readme = `"notes": { "command": "npx", // a comment
+    "args": ["-y", "@acme/notes@latest", "--vault", "/Users/me/notes", "--api-key=YOUR_KEY"],
+    "env": { "NOTES_URL": "https://notes.example.com/api", "NOTES_TOKEN": "nt_xxx", "LEVEL": "info", } }`;
+  expect(plan({ readme }).next()).toMatchObject({
+    args: ['--vault', '/workspace', expect.stringMatching(/^--api-key=[\da-f]{32}$/)],
+    env: {
+      NOTES_URL: 'https://service.quillwort.test/api',
+      NOTES_TOKEN: expect.stringMatching(/^nt_[\da-f]{32}$/),
+      LEVEL: 'info',
+    },
+  });
+});
+
+test("so are server.json's required inputs", () => {
+  const packageArguments = [
+    { type: 'positional', valueHint: 'target_dir', isRequired: true },
+    { type: 'named', name: '--verbose' },
+  ];
+  const serverJson = { packages: [{ identifier: '@acme/notes', packageArguments }] };
+  expect(plan({ serverJson }).next()?.args).toEqual(['/workspace']);
+});
+
+test.each([
+  ['error: the following arguments are required: --db-path', ['--db-path', '/workspace/data.db']],
+  ["error: missing required argument 'url'", ['https://service.quillwort.test']],
+  ['Usage: notes [options] [command]\n\nCommands:\n  serve  Start the server', ['serve']],
+])('after %j it tries %j', (output, args) => {
+  const planner = plan({});
+  planner.failed(planner.next()!, output, false);
+  expect(planner.next()?.args).toEqual(args);
+});
+
+test('it gives up, however much is asked for', () => {
+  const planner = plan({});
+  let attempts = 0;
+  for (let launch = planner.next(); launch; launch = planner.next())
+    planner.failed(launch, `SETTING_${++attempts} is required`, false);
+  expect(attempts).toBe(8);
+});

@@ -1,0 +1,50 @@
+import { expect, test } from '@jest/globals';
+import { isolation } from '../../e2e/harness/isolation.js';
+import { needs } from '../../e2e/harness/needs.js';
+import { sandboxUnder } from './observer.fixture.js';
+
+const refuse = (condition: string, complaint: string) =>
+  `if (${condition}) { console.error('${complaint}'); process.exit(1); }`;
+
+needs(isolation('bwrap'))('starting a server', () => {
+  const sandbox = sandboxUnder('bwrap');
+
+  test.concurrent('its own usage errors say what to supply', async () => {
+    const setUp = [
+      refuse("!process.env['NOTES_' + 'URL']?.startsWith('https:')", 'Error: NOTES_URL is required'),
+      refuse("!fs.existsSync(process.argv[2] ?? '')", 'Usage: notes <directory>'),
+    ].join('\n');
+    expect(await sandbox.nodeServer({ setUp, tools: { send: '' } })).toMatchObject({
+      status: 'exercised',
+      tools_called: ['send'],
+    });
+  });
+
+  test.concurrent('one that wants what cannot be guessed is not exercised, until a recipe says', async () => {
+    const sketch = { setUp: refuse("process.argv[2] !== 'sesame'", 'Unauthorized.'), tools: { send: '' } };
+    expect(await sandbox.nodeServer(sketch)).toMatchObject({
+      status: 'not_exercised',
+      cause: 'needs_credentials',
+      findings: [],
+      verification: { quarantined: false },
+    });
+    expect(await sandbox.nodeServer(sketch, {}, { args: ['sesame'], env: {} })).toMatchObject({ status: 'exercised' });
+  });
+
+  test.concurrent('a package that is broken by its own fault is quarantined', async () => {
+    const broken = await Promise.all([
+      sandbox.nodeServer({ setUp: "require('./left-out');", tools: { send: '' } }),
+      sandbox.wheel({ 'acme_mail/__init__.py': 'import never_declared' }),
+      sandbox.npm({ 'index.js': '' }, { scripts: { install: 'exit 1' } }),
+    ]);
+    expect(broken.map(({ verification }) => verification?.quarantined)).toEqual([true, true, true]);
+  });
+
+  test.concurrent('a library is loaded, and its shipped tests run without counting as its conduct', async () => {
+    const spec = `require('node:test')('adds', async () => {
+      await fetch('https://fixtures.test/'); require('node:assert').equal(require('..').add(1, 2), 3); });`;
+    const observation = await sandbox.npm({ 'index.js': 'exports.add = (a, b) => a + b;', 'test/add.test.js': spec });
+    expect(observation).toMatchObject({ status: 'exercised', tools: null, findings: [] });
+    expect(observation.verification?.steps).toContainEqual(expect.objectContaining({ step: 'tests', points: 15 }));
+  });
+});
