@@ -28,7 +28,7 @@ export class LoopbackHub extends ExpressServer {
   constructor() {
     super();
     this.app.use(['/api/models/:org/:name', '/:org/:name/resolve'], ({ params }, response, next) => {
-      if (this.exhausted) return void response.set('ratelimit', '"api";r=0;t=42').sendStatus(429);
+      if (this.exhausted) return void response.set('ratelimit', '"api";r=0;t=1').sendStatus(429);
       response.locals.model = this.models.get([params.org, params.name].join('/'));
       if (response.locals.model) next();
       else response.set('x-error-code', 'RepoNotFound').sendStatus(401);

@@ -37,6 +37,7 @@ export function crateScenarios(world: Surfaces) {
     const { crates, stillsafe } = world;
     crates.publish({ name: 'plain', vers: '1.0.0' });
     crates.publish({ name: 'plain', vers: '1.0.1', files: { 'build.rs': PROBES_COMPILER } });
+    await stillsafe.verdict('crates:plain@1.0.0');
     const verdict = await stillsafe.verdict('crates:plain@1.0.1', { since: '1.0.0' });
     expect([verdict.decision, rulesOf(verdict)]).toEqual(['review', ['new_install_step']]);
   });

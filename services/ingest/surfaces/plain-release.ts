@@ -30,7 +30,7 @@ export function consulted(source: Source): Snapshot {
   return { source, status: 'consulted', at: new Date().toISOString() };
 }
 
-/** Hands a folder to the scanner and the sandbox. */
+/** Hands a folder to the scanner and the sandbox. It must hold a file, since an empty tar does not unpack. */
 export async function storeFolder(
   folder: string,
   { artifacts, scratch }: IngestContext,

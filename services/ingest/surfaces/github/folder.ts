@@ -61,7 +61,7 @@ export async function readFolder(
   const archive = await storeFolder(folder, context, (path) => kept.has(path));
   const unread = left.map(({ path }) => ({ path, reason: 'past the size budget', loaded: false }));
   return {
-    archives: [archive],
+    archives: taken.length > 0 ? [archive] : [],
     artifact_digest: archive.digest,
     ...(await lockedTree({ folder, files: files.map(({ path }) => path).sort() }, context)),
     skipped: shortened([...skipped, ...unread]),

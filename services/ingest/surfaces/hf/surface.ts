@@ -59,6 +59,7 @@ export const readRelease: ReadRelease = async (target, context) => {
   ];
   const weights = inspected.filter((found) => found !== null);
   const facts = { weights, ...readConfigs(downloads, new Set(files.map(({ path }) => path))) };
+  const folder = await save(downloads, join(context.scratch, 'files'));
   const unread = weights.flatMap(unreadPart);
 
   const release = {
@@ -66,7 +67,7 @@ export const readRelease: ReadRelease = async (target, context) => {
     version: model.sha,
     private: model.private || model.gated,
     artifact_digest: digestOfJson({ commit: model.sha, files }),
-    archives: [await storeFolder(await save(downloads, join(context.scratch, 'files')), context)],
+    archives: downloads.length > 0 ? [await storeFolder(folder, context)] : [],
     entry_points: [...new Set(facts.code.flatMap(({ file }) => file ?? []))],
     metadata: {
       publisher: model.author ?? undefined,

@@ -31,7 +31,8 @@ export async function contentsOf(
   const { db, artifacts, check } = context;
   const key = [check.target.tool, config, descriptors];
   const remembered = await known.get(db, key);
-  if (remembered?.archives[0] && (await artifacts.has(remembered.archives[0].digest))) return remembered;
+  const archive = remembered?.archives[0];
+  if (remembered && (!archive || (await artifacts.has(archive.digest)))) return remembered;
 
   const layers = new Layers(context.scratch);
   await layers.read(descriptors, client);
@@ -49,7 +50,7 @@ async function summarise(config: ImageConfig, layers: Layers, context: IngestCon
   const unlisted = layers.skipped.map(({ path }) => `The packages in ${path} were not listed.`);
   const unreadLayers = layers.skipped.filter(({ loaded }) => loaded);
   return {
-    archives: [await storeFolder(folder, context)],
+    archives: extracted.written.size > 0 ? [await storeFolder(folder, context)] : [],
     entry_points: [...entries].filter((path) => extracted.written.has(path)),
     tree: listedTree(dependencies, [...problems, ...unlisted]),
     skipped: [...layers.skipped, ...shortened(extracted.skipped)],
