@@ -18,7 +18,7 @@ onBothBuses(
       stillsafe = await Stillsafe.start(bus, env);
     });
 
-    afterAll(() => Promise.all([stillsafe.stop(), osv.close(), npm.close()]));
+    afterAll(() => Promise.all([osv.close(), npm.close(), stillsafe?.stop()]));
 
     test('every expected case matches, once the ecosystems have loaded', async () => {
       const expected = sharedLines('osv/expected.jsonl').map((line) => JSON.parse(line));

@@ -48,6 +48,8 @@ export class OsvBucket {
   /** While true, every request gets a 503. */
   down = false;
   readonly server = new ExpressServer();
+  /** `Date.now()` when each path was first asked for. */
+  readonly firstReadAt = new Map<string, number>();
   private readonly records = new Map<string, OsvDocument>();
   private readonly folders = new Set<string>();
   private clock = 0;
@@ -56,7 +58,10 @@ export class OsvBucket {
     readonly path: string,
     private readonly exportsOnly: boolean,
   ) {
-    this.server.app.use((_request, response, next) => (this.down ? response.sendStatus(503) : next()));
+    this.server.app.use((request, response, next) => {
+      if (!this.firstReadAt.has(request.path)) this.firstReadAt.set(request.path, Date.now());
+      return this.down ? response.sendStatus(503) : next();
+    });
     this.server.app.use(express.static(path));
   }
 

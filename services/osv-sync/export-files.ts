@@ -1,12 +1,16 @@
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { basename } from 'node:path/posix';
 import { createInterface } from 'node:readline';
 import { Readable } from 'node:stream';
-import { buffer } from 'node:stream/consumers';
-import { crc32 } from 'node:zlib';
+import { setImmediate } from 'node:timers/promises';
+import { crc32, inflateRawSync } from 'node:zlib';
+import yauzl from 'yauzl';
+import type { Entry, ZipFile } from 'yauzl';
 import { Failure, messageOf } from '../../infra/failure.js';
 
 /** The largest real records, those of the Linux kernel in distributions, are a few megabytes. */
-export const MAX_RECORD_BYTES = 32 << 20;
+const MAX_RECORD_BYTES = 32 << 20;
+const FILES_A_TURN = 100;
 
 /** Read this far whatever the dates say, for a mirror that adds a record under the date it was first written. */
 const ALWAYS_READ_ROWS = 5000;
@@ -23,25 +27,55 @@ export interface Listed {
   readonly modified: number;
 }
 
-/** The records in an `all.zip`, one at a time. */
-export async function* recordFiles(path: string, folder: string): AsyncGenerator<RecordFile> {
-  const { openPromise } = await import('yauzl');
+/** An export is some hundred thousand small files, and a trip to the thread pool costs far more than reading one. */
+class BlockingReader extends yauzl.RandomAccessReader {
+  constructor(private readonly fd: number) {
+    super();
+  }
+
+  override read(
+    into: Buffer,
+    offset: number,
+    length: number,
+    position: number,
+    done: (error: Error | null) => void,
+  ): void {
+    const whole = readSync(this.fd, into, offset, length, position) === length;
+    queueMicrotask(() => done(whole ? null : new Error('it ends too soon.')));
+  }
+}
+
+async function contentOf(fd: number, zip: ZipFile, entry: Entry): Promise<Buffer | null> {
+  if (Math.max(entry.compressedSize, entry.uncompressedSize) > MAX_RECORD_BYTES) return null;
   try {
-    const zip = await openPromise(path, { lazyEntries: true });
+    const { fileDataStart } = await zip.readLocalFileHeaderPromise(entry, { minimal: true });
+    const stored = Buffer.alloc(entry.compressedSize);
+    readSync(fd, stored, 0, stored.length, fileDataStart);
+    const bytes =
+      entry.compressionMethod === 0 ? stored : inflateRawSync(stored, { maxOutputLength: MAX_RECORD_BYTES });
+    return crc32(bytes) === entry.crc32 ? bytes : null;
+  } catch {
+    return null;
+  }
+}
+
+/** The records in an `all.zip`, one at a time. It lets other work run between every few. */
+export async function* recordFiles(path: string, folder: string): AsyncGenerator<RecordFile> {
+  const fd = openSync(path, 'r');
+  try {
+    const zip = await yauzl.fromRandomAccessReaderPromise(new BlockingReader(fd), fstatSync(fd).size, {
+      lazyEntries: true,
+    });
     for await (const entry of zip.eachEntry()) {
+      if (zip.entriesRead % FILES_A_TURN === 0) await setImmediate();
       const name = basename(entry.fileName);
       if (!name.endsWith('.json') || name.startsWith('.')) continue;
-      const fits = entry.uncompressedSize <= MAX_RECORD_BYTES;
-      const bytes = fits
-        ? await zip
-            .openReadStreamPromise(entry)
-            .then(buffer)
-            .catch(() => null)
-        : null;
-      yield { id: basename(name, '.json'), bytes: bytes && crc32(bytes) === entry.crc32 ? bytes : null };
+      yield { id: basename(name, '.json'), bytes: await contentOf(fd, zip, entry) };
     }
   } catch (error) {
     throw new Failure('bad_archive', `OSV's ${folder}/all.zip is cut off or damaged: ${messageOf(error)}`);
+  } finally {
+    closeSync(fd);
   }
 }
 

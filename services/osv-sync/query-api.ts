@@ -12,12 +12,12 @@ import { packageId } from '../../infra/osv/domain/ecosystem.js';
 import { affects } from '../../infra/osv/domain/ranges.js';
 import { OsvMirror } from '../../infra/osv/mirror.js';
 import { Bucket } from './bucket.js';
-import { MAX_RECORD_BYTES } from './export-files.js';
 import { Importer } from './importer.js';
 import { MirrorStore } from './mirror-store.js';
 
 const OSV_API = 'https://api.osv.dev';
 const QUERIES_A_REQUEST = 1000;
+const MAX_REPLY_BYTES = 32 << 20;
 const MOST_PAGES = 20;
 const FETCHES_AT_ONCE = 16;
 
@@ -105,7 +105,7 @@ export class QueryApi {
   private async request(path: string, init?: RequestInit): Promise<Buffer> {
     const signal = AbortSignal.any([this.bucket.signal]);
     const response = await this.outbound.fetchSource('osv', this.base + path, { ...init, signal });
-    const body = await readBody(response, MAX_RECORD_BYTES);
+    const body = await readBody(response, MAX_REPLY_BYTES);
     if (!response.ok) throw new Failure('unreachable', `OSV's API answered ${response.status}.`);
     return body;
   }
