@@ -54,7 +54,7 @@ export abstract class RegistryServer {
   protected abstract answer(path: string, query: URLSearchParams, request: LoggedRequest): Answer;
 
   private route(request: LoggedRequest): Answer {
-    if (this.failWith) return { status: this.failWith };
+    if (this.failWith) return { status: this.failWith, headers: this.failWith === 429 ? { 'retry-after': '2' } : {} };
     if (this.authorization && request.headers.authorization !== this.authorization) return { status: 401 };
     const file = this.files.get(request.path);
     return file === undefined ? this.answer(request.path, request.query, request) : { body: file };

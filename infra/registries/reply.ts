@@ -2,6 +2,7 @@ import { text } from 'node:stream/consumers';
 import type { z } from 'zod';
 import { inMib } from '../archive/limits.js';
 import { Failure, messageOf } from '../failure.js';
+import { retryAtOf } from '../http/retry-after.js';
 
 /** A package registry's answer, whichever HTTP client got it. */
 export interface Reply {
@@ -14,13 +15,16 @@ export interface Reply {
 const MAX_DOCUMENT_BYTES = 128 << 20;
 
 /** The failure that an HTTP status stands for. `what` names the thing that was asked for. */
-export function refusal(status: number, host: string, what: string): Failure {
+export function refusal(status: number, host: string, what: string, retryAfter: string | null = null): Failure {
   if (status === 404 || status === 410)
     return new Failure('not_found', `${what} was not found on ${host} (${status}).`);
   if (status === 401 || status === 403) {
     return new Failure('unauthorized', `${host} refused access to ${what} (${status}). Check the credentials for it.`);
   }
-  if (status === 429) return new Failure('rate_limited', `${host} is rate-limiting requests (429). Try again later.`);
+  if (status === 429)
+    return new Failure('rate_limited', `${host} is rate-limiting requests (429). Try again later.`, {
+      retryAt: retryAtOf(retryAfter),
+    });
   if (status >= 500)
     return new Failure('unreachable', `The registry ${host} is unavailable: it answered ${status} for ${what}.`);
   return new Failure('bad_response', `${host} answered ${status} for ${what}.`);

@@ -5,6 +5,13 @@ import type { Outbound } from '../http/outbound.js';
 import { refusal } from './reply.js';
 import type { Reply } from './reply.js';
 
+interface RequestError {
+  readonly statusCode?: number;
+  readonly headers?: Record<string, string[] | undefined>;
+  readonly code?: string;
+  readonly type?: string;
+}
+
 /** How long a registry may stay silent. Its own client waits for minutes; someone who asked for a check will not. */
 const TIMEOUT_MS = 10_000;
 const RETRY_AFTER_MS = 250;
@@ -31,10 +38,10 @@ export async function askRegistry(
     return { status, host, url, headers, body: body as AsyncIterable<Uint8Array> };
   } catch (error) {
     // The library's own message holds the whole URL, which may hold a password.
-    const { statusCode, code, type } = error as { statusCode?: number; code?: string; type?: string };
+    const { statusCode, headers, code, type } = error as RequestError;
     const cause = type?.includes('timeout') ? 'it timed out' : (code ?? type);
     const failure = statusCode
-      ? refusal(statusCode, host, what)
+      ? refusal(statusCode, host, what, headers?.['retry-after']?.[0])
       : new Failure('unreachable', `Could not reach the registry ${host}: ${cause}.`);
     if (failure.code !== 'unreachable' || retries === 0 || Date.now() - started > TIMEOUT_MS / 2) throw failure;
     await sleep(RETRY_AFTER_MS);
@@ -58,5 +65,5 @@ export async function askElsewhere(
   const { status, body } = response;
   if (status < 400) return { status, host, headers: response.headers, body };
   await body?.cancel();
-  throw refusal(status, host, what);
+  throw refusal(status, host, what, response.headers.get('retry-after'));
 }

@@ -78,6 +78,14 @@ describe('the npm client', () => {
     expect(await codeOf('tool', open.url, 'osv')).toBe('source_off');
   });
 
+  it('passes on how long a rate limit lasts', async () => {
+    const client = await clientWith([], open.url);
+    open.failWith = 429;
+    const failure = await client.packument('tool').catch((error) => error);
+    open.failWith = undefined;
+    expect(failure).toMatchObject({ code: 'rate_limited', retryAt: expect.anything() });
+  });
+
   it('holds a download address outside the registry to the address guard', async () => {
     const client = await clientWith([], open.url);
     const before = company.requests.length;

@@ -8,7 +8,7 @@ import { Candidates } from './candidates.js';
 import type { Candidate } from './candidates.js';
 import { pinOf } from './domain/shrinkwrap.js';
 import type { Pinned } from './domain/shrinkwrap.js';
-import { bundledNames, edgesOf, wantedBy } from './domain/wanted.js';
+import { bundledNames, edgesOf, isPackageName, wantedBy } from './domain/wanted.js';
 import type { Edge } from './domain/wanted.js';
 import type { Packed } from './tarball.js';
 
@@ -41,6 +41,8 @@ export async function crawl(
   const candidates = new Candidates(client, context);
 
   async function follow(edge: Edge, within: Pinned | undefined): Promise<Step> {
+    if (!isPackageName(edge.name))
+      return { problem: `${JSON.stringify(edge.name.slice(0, 200))} is not a package name.` };
     const pin = within && pinOf(edge.name, within, (url) => client.isRegistry(url));
     const wanted = wantedBy(edge.name, pin?.spec ?? edge.spec);
     const found = await candidates.find(wanted);

@@ -18,7 +18,11 @@ export function wantedBy(name: string, spec: string): Wanted {
   }
 }
 
-export const EDGE_KINDS = ['dependencies', 'optionalDependencies', 'peerDependencies'] as const;
+export function isPackageName(name: string): boolean {
+  return name !== '' && wantedBy(name, '*').origin === 'registry';
+}
+
+const EDGE_KINDS = ['dependencies', 'optionalDependencies', 'peerDependencies'] as const;
 
 export interface Edge {
   readonly name: string;

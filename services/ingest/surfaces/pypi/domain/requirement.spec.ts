@@ -45,7 +45,7 @@ it('agrees with boolean logic on any nesting', () => {
     ),
   }));
   fc.assert(
-    fc.property(marker, ([text, holds]) => void expect(markerHolds(text, values)).toBe(holds)),
+    fc.property(marker, ([text, holds]) => expect(markerHolds(text, values)).toBe(holds)),
     { seed: 1 },
   );
 });
