@@ -27,6 +27,7 @@ export class ReleaseScanner {
     const subject: Subject = {
       surface: release.surface,
       name: release.package?.name ?? null,
+      entryPoints: release.entry_points ?? [],
       definitions: release.definitions,
     };
     const input = digestOfJson([DETECTION_VERSION, subject, release.archives]);

@@ -1,31 +1,105 @@
-import type { Archive } from '../../../contracts/evidence/release.js';
 import type { Scan } from '../../../contracts/evidence/scan.js';
-import { inspectTool } from '../../../infra/definitions/inspect.js';
+import type { Finding } from '../../../contracts/finding.js';
+import { findingOf } from '../../../infra/definitions/inspect.js';
+import { CODE_RULES } from '../rules/index.js';
+import { isLargeAndObfuscated } from '../rules/obfuscated-code.js';
+import { inspectServer } from '../rules/remote/index.js';
+import type { Rule } from '../rules/rule.js';
+import { gatherFacts } from './facts.js';
+import type { Facts, Part } from './facts.js';
+import { LIMITS } from './limits.js';
 import type { PackageFile } from './package/file.js';
-import { emptyScan } from './report.js';
+import { outermost, placeOf } from './places.js';
+import { emptyScan, worstFirst } from './report.js';
+import { withoutSecrets } from './secret-formats.js';
 import type { Subject } from './subject.js';
 
-export interface Part {
-  readonly role: Archive['role'] | null;
-  readonly files: readonly PackageFile[];
+const PLACES_PER_CAPABILITY = 5;
+
+function judge(rule: Rule, facts: Facts): Finding[] {
+  const hits = rule.check(facts).map((hit) => {
+    const site = hit.at && typeof hit.at === 'object' ? outermost(hit.at) : undefined;
+    const file = site?.source.path ?? (typeof hit.at === 'string' ? hit.at : null);
+    const key =
+      rule.kind === 'capability' && rule.id !== 'install_step' ? file : `${file} ${site?.start} ${hit.tool ?? ''}`;
+    return {
+      ...hit,
+      site,
+      file,
+      key,
+      severity: hit.severity ?? rule.severity,
+      installed: file === null || facts.isInstalled(file),
+    };
+  });
+  const seen = new Set<string | null>();
+  return worstFirst(hits)
+    .filter(({ key }) => !seen.has(key) && seen.add(key))
+    .slice(0, rule.kind === 'capability' ? PLACES_PER_CAPABILITY : LIMITS.findingsPerRule)
+    .map(({ message, severity, installed, file, site, origin, tool }) => ({
+      ...findingOf(rule, withoutSecrets(message), severity),
+      installed,
+      file,
+      ...(site && placeOf(site)),
+      ...(origin && { origin: placeOf(origin) }),
+      ...(tool && { tool_name: tool }),
+    }));
 }
 
+/** `shipped` is false for an sdist that has a wheel, which is what users get. */
+function scanPart(subject: Subject, part: Part, shipped: boolean, announce: (path: string) => void): Scan {
+  const gathered = gatherFacts(subject, part, announce);
+  const facts: Facts = shipped ? gathered : { ...gathered, name: undefined, steps: [], isInstalled: () => false };
+  const found = CODE_RULES.flatMap((rule) => judge(rule, facts));
+  const tools = facts.tools.filter(({ definition, at }) => definition.name !== '' && facts.isInstalled(at.source.path));
+  return {
+    ...emptyScan(),
+    findings: found.filter(({ kind }) => kind === 'defect'),
+    capabilities: found.filter(({ kind }) => kind === 'capability'),
+    install_steps: facts.steps.map(({ kind, name, command }) => ({ kind, name, command })),
+    tools: tools.map(({ definition }) => definition),
+    declared_hosts: [...facts.declaredHosts],
+    obfuscated_files: facts.units.filter(isLargeAndObfuscated).map(({ path }) => path),
+    files_read: facts.sources.filter(({ path }) => !facts.unread.some((unread) => unread.path === path)).length,
+    skipped: facts.unread.map(({ path, reason, loaded }) => ({ path, reason, loaded: loaded && shipped })),
+  };
+}
+
+/** The sdist's files less those that the wheel holds too, which are read once. */
+function beyond(sdist: Part, wheels: readonly Part[]): Part {
+  const inWheel = new Set(wheels.flatMap(({ files }) => files.map(({ path }) => path)));
+  const isInWheel = ({ path }: PackageFile): boolean => inWheel.has(path) || inWheel.has(path.replace(/^[^/]+\//, ''));
+  return { ...sdist, files: sdist.files.filter((file) => !isInWheel(file)) };
+}
+
+function uniqueBy<T>(items: readonly T[], keyOf: (item: T) => string): T[] {
+  return [...new Map(items.map((item) => [keyOf(item), item])).values()];
+}
+
+/** Turns a tool's files and definitions into findings. `announce` is told of each file before work on it starts. */
 export function scanTool(subject: Subject, parts: readonly Part[], announce: (path: string) => void): Scan {
-  const tools = subject.definitions?.tools ?? [];
-  const scan = { ...emptyScan(), tools, findings: tools.flatMap(inspectTool), files_read: tools.length };
-  for (const file of parts.flatMap(({ files }) => files)) {
-    announce(file.path);
-    const content = file.read();
-    if (!('bytes' in content)) continue;
-    scan.files_read++;
-    if (file.path !== 'package.json') continue;
-    const { scripts = {} } = JSON.parse(new TextDecoder().decode(content.bytes)) as {
-      scripts?: Record<string, string>;
-    };
-    for (const name of ['preinstall', 'install', 'postinstall']) {
-      const command = scripts[name];
-      if (command) scan.install_steps.push({ kind: 'hook', name, command });
-    }
-  }
-  return scan;
+  const wheels = parts.filter(({ role }) => role === 'wheel');
+  const scans = parts.map((part) =>
+    part.role === 'sdist' && wheels.length > 0
+      ? scanPart(subject, beyond(part, wheels), false, announce)
+      : scanPart(subject, part, true, announce),
+  );
+  const listed = subject.definitions?.tools ?? [];
+  const remote = subject.definitions ? inspectServer(subject.definitions) : [];
+  const all = <T>(of: (scan: Scan) => T[]): T[] => uniqueBy(scans.flatMap(of), (item) => JSON.stringify(item));
+  return {
+    ...emptyScan(),
+    findings: worstFirst([...all((scan) => scan.findings), ...remote.filter(({ kind }) => kind === 'defect')]),
+    capabilities: worstFirst([
+      ...all((scan) => scan.capabilities),
+      ...remote.filter(({ kind }) => kind === 'capability'),
+    ]),
+    install_steps: all((scan) => scan.install_steps),
+    tools: uniqueBy([...all((scan) => scan.tools), ...listed], ({ name }) => name).sort((a, b) =>
+      a.name < b.name ? -1 : 1,
+    ),
+    declared_hosts: all((scan) => scan.declared_hosts).sort(),
+    obfuscated_files: all((scan) => scan.obfuscated_files),
+    files_read: scans.reduce((sum, scan) => sum + scan.files_read, listed.length),
+    skipped: all((scan) => scan.skipped),
+  };
 }

@@ -6,5 +6,7 @@ export interface Subject {
   readonly surface: Surface | null;
   /** Its name in its registry. */
   readonly name: string | null;
+  /** Files that are known to run, where no manifest says so. */
+  readonly entryPoints: readonly string[];
   readonly definitions: ServerDefinitions | null;
 }

@@ -51,8 +51,8 @@ async function listArchive(path: string, archive: NonNullable<Input['archive']>)
   // Ingest has already judged the links of an archive whose layout it gives.
   await unpack(path, { format, strip: strip ?? 0, outsideLinks: strip === null ? 'refuse' : 'skip' }, unpackTo);
   const [top, ...others] = readdirSync(unpackTo, { withFileTypes: true }).filter(({ name }) => name !== '__MACOSX');
-  const wrapped = strip === null && top?.isDirectory() && others.length === 0;
-  return listFolder(wrapped ? join(unpackTo, top.name) : unpackTo, false);
+  const wrapper = strip === null && top?.isDirectory() && others.length === 0 ? top.name : '';
+  return listFolder(join(unpackTo, wrapper), false);
 }
 
 async function list({ path, archive }: Input): Promise<PackageFile[]> {

@@ -1,0 +1,68 @@
+import { IDENTITY, READS_PATH, TESTS_PATH } from './flow/apis.js';
+import { Linker } from './flow/linker.js';
+import type { OutsideCall } from './flow/linker.js';
+import { mayProbe, probesIn } from './flow/probes.js';
+import { Resolver } from './flow/resolver.js';
+import { isSink, Sinks } from './flow/sinks.js';
+import { ToolFinder } from './flow/tools.js';
+import type { Program } from './program.js';
+import { Shell } from './shell/shell.js';
+import type { Unit } from './syntax/form.js';
+import { walkRust } from './syntax/rust.js';
+
+const PATH_METHOD = /^pathlib\..*\.(?:exists|is_file|read_text)$/;
+
+function readsMachine(api: string): boolean {
+  return api === 'os.getenv' || [IDENTITY, READS_PATH, TESTS_PATH, PATH_METHOD].some((pattern) => pattern.test(api));
+}
+
+function remembered(test: (api: string) => boolean): (api: string) => boolean {
+  const answers = new Map<string, boolean>();
+  return (api) => {
+    const answer = answers.get(api) ?? test(api);
+    answers.set(api, answer);
+    return answer;
+  };
+}
+
+/** Fills the program with the effects of all its code, including code that only the analysis reveals. */
+export function analyse(program: Program): ToolFinder {
+  const resolver = new Resolver(program);
+  const linker = new Linker(
+    resolver,
+    remembered((api) => isSink(api) || readsMachine(api)),
+  );
+  const sinks = new Sinks(resolver, program);
+  const finder = new ToolFinder(resolver, sinks.taints.entries);
+
+  const examine = (unit: Unit, calls: readonly OutsideCall[]): void => {
+    if (unit.language === 'rust') walkRust(unit, program);
+    if (unit.language === 'shell')
+      program.syntaxError(unit, new Shell(program, { source: unit, start: 0, end: 0 }).script(unit));
+    for (const call of calls) if (isSink(call.api)) sinks.examine(call);
+    const reads = [
+      ...calls.filter(({ api }) => readsMachine(api) || api.startsWith('child_process')).map(({ call }) => call),
+      ...unit.environmentReads,
+    ];
+    if (reads.length === 0 || !mayProbe(unit.text)) return;
+    for (const probe of probesIn(new Set(reads.map(({ within }) => within)), resolver, sinks.taints))
+      program.record(probe);
+  };
+
+  for (let done = 0; done < program.units.length;) {
+    const outside = new Map<Unit, OutsideCall[]>();
+    resolver.followCallers(false);
+    // Linking follows imports, which may add units to this round.
+    for (let unit = program.units[done]; unit; unit = program.units[++done]) {
+      const current = unit;
+      outside.set(current, []);
+      program.guarded(current, () => outside.set(current, linker.link(current)));
+    }
+    resolver.followCallers(true);
+    for (const found of linker.linkThroughParameters()) outside.get(found.call.within.unit)?.push(found);
+    resolver.followCallers(true);
+    for (const unit of outside.keys()) program.guarded(unit, () => finder.search(unit));
+    for (const [unit, calls] of outside) program.guarded(unit, () => examine(unit, calls));
+  }
+  return finder;
+}

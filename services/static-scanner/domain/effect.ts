@@ -1,0 +1,90 @@
+import { HOLE } from './syntax/form.js';
+import type { Routine, Site } from './syntax/form.js';
+
+export type TaintKind =
+  /** A tool argument or request data. */
+  | 'input'
+  /** `detail` is the address. */
+  | 'download'
+  /** Decoded from text that the package carries. */
+  | 'payload'
+  /** Decoded from something that could not be traced. */
+  | 'decoded'
+  /** The content of a file. `detail` is its path. */
+  | 'file'
+  | 'environment'
+  /** One environment variable. `detail` is its name. */
+  | 'variable'
+  /** The host or user name. */
+  | 'identity'
+  /** A constant of the package. `detail` is the constant. */
+  | 'literal'
+  | 'untraced';
+
+/** Where some of a value came from. */
+export interface Taint {
+  readonly kind: TaintKind;
+  readonly detail: string;
+  readonly at: Site | undefined;
+  /** False once it has been picked apart or set into other text. */
+  readonly whole: boolean;
+  /** True when it was written to a file, which is then run. */
+  readonly viaFile?: boolean;
+}
+
+/** A string as far as it is known, with all that flowed into it. */
+export interface Word {
+  readonly text: string;
+  readonly taints: readonly Taint[];
+}
+
+export type EffectKind =
+  /** `targets` are command lines, and the taints theirs. */
+  | 'shell'
+  /** Code is run from a string. */
+  | 'evaluate'
+  /** A program is started. `targets` are its path. */
+  | 'spawn'
+  /** An interpreter is given a file, or a module is loaded by a computed name. */
+  | 'interpret'
+  /** `targets` are addresses, and the taints are those of what is sent. */
+  | 'send'
+  /** `targets` are paths, and the taints are those of what is written. */
+  | 'write'
+  | 'deserialize'
+  /** `targets` are the signs of an analysis machine that the code looks for. */
+  | 'probe';
+
+/** Something that code does to the world, in terms that are the same for every language. Rules judge these. */
+export interface Effect {
+  readonly kind: EffectKind;
+  readonly at: Site;
+  readonly targets: readonly string[];
+  readonly taints: readonly Taint[];
+  /** The function that does it, for JavaScript and Python. */
+  readonly within?: Routine;
+}
+
+export const NO_WORD: Word = { text: '', taints: [] };
+export const UNKNOWN_WORD: Word = { text: HOLE, taints: [] };
+
+export function taint(kind: TaintKind, at: Site | undefined, detail = ''): Taint {
+  return { kind, detail, at, whole: true };
+}
+
+export function inPart(taints: readonly Taint[]): Taint[] {
+  return taints.map((each) => (each.whole ? { ...each, whole: false } : each));
+}
+
+export function ofKind(taints: readonly Taint[], ...kinds: TaintKind[]): Taint[] {
+  return taints.filter(({ kind }) => kinds.includes(kind));
+}
+
+/** A partly known string as a person should read it. */
+export function shown(text: string): string {
+  return text.replace(new RegExp(`${HOLE}+`, 'g'), '…');
+}
+
+export function knownPart(text: string): string {
+  return text.replaceAll(HOLE, '');
+}

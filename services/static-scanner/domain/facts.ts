@@ -1,0 +1,154 @@
+import type { Archive } from '../../../contracts/evidence/release.js';
+import { hostsIn } from '../../../infra/hosts/domains.js';
+import { analyse } from './analyse.js';
+import type { Effect } from './effect.js';
+import type { FoundTool, Passage } from './flow/tools.js';
+import { cargoLayout } from './package/cargo.js';
+import { languageByName, languageByShebang, looksLikeTest } from './package/file.js';
+import type { PackageFile } from './package/file.js';
+import type { Step } from './package/layout.js';
+import { tableOf, textOf, valuesIn } from './package/manifests.js';
+import { npmLayout } from './package/npm.js';
+import { isWheel, pythonLayout } from './package/python.js';
+import { readSkills } from './package/skills.js';
+import type { Skills } from './package/skills.js';
+import { Program } from './program.js';
+import { Reach } from './reach.js';
+import type { Subject } from './subject.js';
+import type { Source, Unit } from './syntax/form.js';
+import { withFileContents } from './written-files.js';
+
+const DECLARES_HOSTS =
+  /^(?:readme[^/]*|package\.json|server\.json|pyproject\.toml|Cargo\.toml|PKG-INFO|[^/]+\.dist-info\/METADATA)$/i;
+const NEVER_RUN = /\.d\.[cm]?ts$|\.map$/;
+
+export interface Part {
+  readonly role: Archive['role'] | null;
+  readonly files: readonly PackageFile[];
+}
+
+export interface Unread {
+  readonly path: string;
+  readonly reason: string;
+  readonly loaded: boolean;
+  readonly isNative: boolean;
+}
+
+/** All that the rules may judge about one archive or folder. */
+export interface Facts {
+  readonly name: string | undefined;
+  readonly ecosystem: 'npm' | 'pypi' | 'crates' | undefined;
+  readonly paths: readonly string[];
+  /** Every file that is text. */
+  readonly sources: readonly Source[];
+  readonly units: readonly Unit[];
+  readonly effects: readonly Effect[];
+  readonly tools: readonly FoundTool[];
+  readonly passages: readonly Passage[];
+  readonly steps: readonly Step[];
+  readonly skills: Skills;
+  readonly unread: readonly Unread[];
+  readonly declaredHosts: readonly string[];
+  readonly reach: Reach;
+  isInstalled(path: string): boolean;
+}
+
+/** Tool lists that are shipped as data. */
+function toolsInJson({ manifests }: Program, source: Source): FoundTool[] {
+  if (!source.path.endsWith('.json') || !source.text.includes('"inputSchema"')) return [];
+  return valuesIn(manifests.read(source.path)).flatMap((value) => {
+    const { name, description, inputSchema } = tableOf(value);
+    if (typeof name !== 'string' || typeof inputSchema !== 'object') return [];
+    const start = Math.max(0, source.text.indexOf(JSON.stringify(name)));
+    const definition = { name, description: textOf(description), inputSchema: tableOf(inputSchema) };
+    return [{ definition, at: { source, start, end: start + name.length + 2 } }];
+  });
+}
+
+function unreadIn({ catalogue, problems, manifests }: Program, reach: Reach): Unread[] {
+  return catalogue.paths.flatMap((path): Unread[] => {
+    const opened = NEVER_RUN.test(path) && !reach.loaded.has(path) ? undefined : catalogue.open(path);
+    const isNative = opened !== undefined && 'problem' in opened && opened.isNative === true;
+    const isData = opened !== undefined && 'problem' in opened && opened.problem === 'it is binary data';
+    const broken =
+      manifests.broken.has(path) && /(?:^|\/)package\.json$|\.toml$/.test(path)
+        ? 'it is not a valid manifest'
+        : undefined;
+    const reason =
+      problems.get(path) ?? broken ?? (opened && 'problem' in opened && !isData ? opened.problem : undefined);
+    return reason
+      ? [{ path, reason, isNative, loaded: reach.loaded.has(path) || (broken !== undefined && !path.includes('/')) }]
+      : [];
+  });
+}
+
+/** Reads every file, follows every flow, and works out what is installed. It judges nothing. */
+export function gatherFacts(subject: Subject, { role, files }: Part, announce: (path: string) => void): Facts {
+  const program = new Program(files, announce);
+  const { catalogue } = program;
+  const sources = catalogue.paths.flatMap((path) => {
+    announce(path);
+    return path.endsWith('.map') ? [] : (catalogue.source(path) ?? []);
+  });
+  const isCode = (path: string): boolean => {
+    if (NEVER_RUN.test(path)) return false;
+    const text = catalogue.source(path)?.text;
+    // PyTorch keeps weights in files that end in `.pth`.
+    return path.endsWith('.pth') ? text !== undefined : Boolean(languageByName(path) ?? languageByShebang(text ?? ''));
+  };
+  const code = new Set(catalogue.paths.filter(isCode));
+
+  const wheel = role === 'wheel' || isWheel(program);
+  const npm = npmLayout(program, role === 'files');
+  const python = pythonLayout(program, wheel);
+  const cargo = cargoLayout(program);
+  const layouts = wheel ? [python] : subject.surface === 'npm' ? [npm] : [npm, python, cargo];
+  const skills = readSkills(program);
+  const isMixed =
+    npm.isComplete && (python.name !== undefined || cargo.name !== undefined || subject.surface === 'oci');
+  const isComplete = layouts.some((layout) => layout.isComplete) && (subject.surface === 'npm' || !isMixed);
+  const presumed = isComplete
+    ? []
+    : [...code].filter((path) => !looksLikeTest(path) || (code.size === catalogue.paths.length && code.size === 1));
+  const declared = [
+    ...layouts.flatMap((layout) => layout.entries),
+    ...subject.entryPoints.filter((path) => catalogue.has(path)),
+  ];
+  const installers = new Set(layouts.flatMap((layout) => layout.installers));
+  const entries = new Set([
+    ...declared,
+    ...presumed,
+    ...skills.files.filter((path) => code.has(path) || /\.md$|\.json$/i.test(path)),
+  ]);
+
+  for (const path of code) program.open(path);
+  for (const path of npm.entries)
+    if (!code.has(path) && !/\.(?:json|css|md|html|map|wasm)$/.test(path) && !NEVER_RUN.test(path))
+      program.open(path, 'javascript');
+  for (const path of cargo.installers) if (catalogue.has(path)) program.open(path, 'rust');
+  const finder = analyse(program);
+  const reach = new Reach(program, entries, installers, finder.handlers);
+
+  const named = layouts.find((layout) => layout.name !== undefined);
+  return {
+    name: subject.name ?? named?.name,
+    ecosystem: named === npm ? 'npm' : named === python ? 'pypi' : named && 'crates',
+    paths: catalogue.paths,
+    sources,
+    units: program.units,
+    effects: withFileContents(program.effects),
+    tools: [...finder.tools, ...sources.flatMap((source) => toolsInJson(program, source))],
+    passages: finder.passages,
+    steps: layouts.flatMap((layout) => layout.steps),
+    skills,
+    unread: unreadIn(program, reach),
+    declaredHosts: sources.flatMap(({ path, text }) =>
+      DECLARES_HOSTS.test(path) ? [...hostsIn(text.match(/https?:\/\/[\w.-]+/g)?.join(' ') ?? '')] : [],
+    ),
+    reach,
+    isInstalled: (path) =>
+      wheel ||
+      reach.loaded.has(path) ||
+      (!code.has(path) && !looksLikeTest(path) && !/(?:^|\/)(?:package\.json|binding\.gyp)$/.test(path)),
+  };
+}

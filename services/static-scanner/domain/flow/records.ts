@@ -1,0 +1,42 @@
+import type { Call, Expr, Field, Fields, List, Variable } from '../syntax/form.js';
+import { list } from '../syntax/form.js';
+
+const INDEXED_FROM = 12;
+const indexes = new WeakMap<Fields, { named: Map<string, Field[]>; others: Field[] }>();
+
+/** The fields that may answer to a name: those of that name, those whose name is computed, and spreads. */
+export function fieldsFor(record: Fields, name: string | undefined): readonly Field[] {
+  if (name === undefined) return record.fields;
+  if (record.fields.length < INDEXED_FROM)
+    return record.fields.filter(({ key }) => key === name || typeof key !== 'string');
+  let index = indexes.get(record);
+  if (!index) {
+    index = { named: new Map(), others: [] };
+    for (const field of record.fields) {
+      if (typeof field.key !== 'string') index.others.push(field);
+      else if (index.named.has(field.key)) index.named.get(field.key)?.push(field);
+      else index.named.set(field.key, [field]);
+    }
+    indexes.set(record, index);
+  }
+  return [...(index.named.get(name) ?? []), ...index.others];
+}
+
+/** The items that may stand at an index. Undefined when the name is no index, but a method's. */
+export function itemsFor({ items, open }: List, name: string | undefined): readonly Expr[] | undefined {
+  if (name === undefined) return items;
+  if (!/^\d+$/.test(name)) return undefined;
+  const index = Number(name);
+  return open || items.some(({ op }) => op === 'spread') ? items : items.slice(index, index + 1);
+}
+
+/** What a call passes for a parameter. */
+export function argumentFor({ position, name, owner }: Variable, call: Call): Expr | undefined {
+  if (position === undefined) return undefined;
+  if (position === 'keywords') return call.named;
+  if (position === 'rest')
+    return list(call.args.slice(owner.parameters.findIndex((other) => other.position === 'rest')));
+  const passed = call.args.find((arg, index) => index === position || (index < position && arg.op === 'spread'));
+  if (passed || !call.named) return passed;
+  return { op: 'member', of: call.named, key: name, within: call.within, start: call.start, end: call.end };
+}

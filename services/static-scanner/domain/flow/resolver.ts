@@ -1,0 +1,269 @@
+import { CHECKED, HOLE, REQUIRE, UNKNOWN } from '../syntax/form.js';
+import type { Call, Expr, Fields, Member, Routine, Variable } from '../syntax/form.js';
+import { variableOf } from '../syntax/scopes.js';
+import { apiByName, loadsModules, memberApi, moduleApi, resultApi } from './api-names.js';
+import { argumentFor, fieldsFor, itemsFor } from './records.js';
+import { Texts } from './texts.js';
+import { apiOf } from './values.js';
+import type { Context, Frame, Module, Modules, Resolving, Value } from './values.js';
+
+const UNKNOWNS: readonly Value[] = [{ is: 'unknown' }];
+const NONE: readonly Value[] = [];
+const WIDTH = 48;
+const DEPTH = 160;
+const CALL_DEPTH = 6;
+/** Methods that every string, list or dictionary has. Only these are looked for beyond a record's own fields. */
+const BUILT_IN =
+  /^(?:get|pop|items|values|keys|entries|copy|toString|join|concat|slice|model_\w+|parse_obj|dict|json)$/;
+
+export function frameOf(routine: Routine, call: Call, caller: Context, outer: Context): Frame {
+  return { routine, call, caller, outer, depth: (caller?.depth ?? 0) + 1, variables: new Map() };
+}
+
+/** The innermost frame on which a variable's value can depend. */
+function frameFor({ owner }: Variable, context: Context): Context {
+  for (let frame = context; frame; frame = frame.outer) {
+    for (let routine: Routine | undefined = owner; routine; routine = routine.parent) {
+      if (routine === frame.routine) return frame;
+    }
+  }
+  return undefined;
+}
+
+/**
+ * Answers "what may this expression be?" on demand, by following variables, members, imports and calls backwards.
+ * Each question has a budget of steps, so the time for a package grows with its size and not with its cleverness.
+ */
+export class Resolver implements Resolving {
+  readonly texts: Texts = new Texts(this);
+  private variables = new Map<Variable, readonly Value[]>();
+  private steps = 0;
+  private depth = 0;
+  private linked = false;
+
+  constructor(private readonly modules: Modules) {}
+
+  /** Until calls are linked a parameter stands only for itself. Changing this forgets what was worked out. */
+  followCallers(linked: boolean): void {
+    this.linked = linked;
+    this.variables = new Map();
+  }
+
+  ask<T>(steps: number, question: () => T): T {
+    this.steps = steps;
+    this.depth = 0;
+    const answer = question();
+    // Answers that were cut short must not stand in for full ones in the next question.
+    if (this.linked && this.steps <= 0) this.variables = new Map();
+    return answer;
+  }
+
+  within<T>(fallback: T, work: () => T): T {
+    if (--this.steps < 0 || this.depth > DEPTH) return fallback;
+    this.depth++;
+    const result = work();
+    this.depth--;
+    return result;
+  }
+
+  resolve(expr: Expr, context: Context): readonly Value[] {
+    if (--this.steps < 0 || this.depth > DEPTH) return UNKNOWNS;
+    this.depth++;
+    const values = this.valuesOf(expr, context);
+    this.depth--;
+    return values;
+  }
+
+  /** `name` is undefined for an element, or for a key that is not known. */
+  memberOf(value: Value, name: string | undefined, member: Member, context: Context): readonly Value[] {
+    if (name === CHECKED) {
+      const isData =
+        value.is !== 'module' &&
+        value.is !== 'api' &&
+        (value.is !== 'literal' || !/^(?:routine|text)$/.test(value.expr.op));
+      return [isData ? { is: 'part', api: apiOf(value), of: value, name, member, context } : value];
+    }
+    if (value.is === 'module') return this.exported(value, name, member, context);
+    const api = memberApi(apiOf(value), name) ?? apiByName(name);
+    if (value.is === 'literal') {
+      const { expr } = value;
+      if (expr.op === 'fields') return this.field(value, expr, value.context, name, member, context);
+      if (expr.op === 'routine' && name === 'constructor') return [{ is: 'api', api: 'Function' }];
+      const items = expr.op === 'list' ? itemsFor(expr, name) : undefined;
+      if (items) return this.union(items, (item) => this.resolve(item, value.context));
+    }
+    if (value.is === 'part' && name === 'constructor' && member.of.op === 'member')
+      return [{ is: 'api', api: 'Function' }];
+    return [{ is: 'part', api, of: value, name, member, context }];
+  }
+
+  /** A field of each value, as a sink reads its options. */
+  fieldOf(
+    expr: Expr | undefined,
+    key: string,
+    { within, start, end }: Call | Fields,
+    context: Context,
+  ): readonly Value[] {
+    return expr ? this.resolve({ op: 'member', of: expr, key, within, start, end }, context) : NONE;
+  }
+
+  private valuesOf(expr: Expr, context: Context): readonly Value[] {
+    switch (expr.op) {
+      case 'name':
+        return this.variable(variableOf(expr), context);
+      case 'member': {
+        const owners = this.resolve(expr.of, context);
+        const names = this.namesOf(expr.key, context);
+        return this.union(owners, (owner) => this.union(names, (name) => this.memberOf(owner, name, expr, context)));
+      }
+      case 'call':
+        return this.union(this.resolve(expr.callee, context), (callee) => this.resultOf(callee, expr, context));
+      case 'either':
+        return this.union(expr.parts, (part) => this.resolve(part, context));
+      case 'spread':
+        return this.union(this.resolve(expr.of, context), (items) => this.elementsOf(items, context));
+      case 'api':
+        return [{ is: 'api', api: expr.api }];
+      case 'nothing':
+        return NONE;
+      case 'unknown':
+        return UNKNOWNS;
+      default:
+        return [{ is: 'literal', expr, context }];
+    }
+  }
+
+  private elementsOf(value: Value, context: Context): readonly Value[] {
+    if (value.is !== 'literal' || value.expr.op !== 'list') return [value];
+    return this.union(value.expr.items, (item) => this.resolve(item, value.context ?? context));
+  }
+
+  private namesOf(key: string | Expr, context: Context): readonly (string | undefined)[] {
+    if (typeof key === 'string') return [key];
+    if (key === UNKNOWN) return [undefined];
+    const names = this.texts.of(key, context);
+    return names.length === 0 || names.some((name) => name.includes(HOLE)) ? [undefined] : names;
+  }
+
+  private union<T>(items: readonly T[], valuesOf: (item: T) => readonly Value[]): readonly Value[] {
+    if (items.length === 1) return valuesOf(items[0] as T);
+    const values: Value[] = [];
+    for (const item of items) {
+      if (this.steps <= 0 || values.length >= WIDTH) return [...values.slice(0, WIDTH), ...UNKNOWNS];
+      for (const value of valuesOf(item)) if (!values.includes(value)) values.push(value);
+    }
+    return values;
+  }
+
+  private variable(variable: Variable, context: Context): readonly Value[] {
+    const frame = frameFor(variable, context);
+    const known = frame?.variables ?? this.variables;
+    const cached = known.get(variable);
+    if (cached) return cached;
+    known.set(variable, NONE);
+    const passed = variable.position === undefined ? NONE : this.passed(variable, frame);
+    const assigned = this.union(variable.values, (value) => this.resolve(value, frame));
+    const values = passed.length === 0 ? assigned : assigned.length === 0 ? passed : [...passed, ...assigned];
+    known.set(variable, values);
+    return values;
+  }
+
+  private passed(variable: Variable, frame: Context): readonly Value[] {
+    const { owner } = variable;
+    const from = (call: Call, context: Context): readonly Value[] => {
+      const argument = argumentFor(variable, call);
+      return argument ? this.resolve(argument, context) : NONE;
+    };
+    if (frame?.routine === owner) return from(frame.call, frame.caller);
+    const itself: Value = { is: 'parameter', variable };
+    if (!this.linked) return [itself];
+    // What an outside function hands its callback is, for these purposes, what it would have returned.
+    const delivered = this.union(owner.passedTo, (call) =>
+      this.resolve(call.callee, frame)
+        .filter((callee) => callee.is === 'part' || callee.is === 'api')
+        .map((callee) => ({ is: 'result', api: resultApi(callee.api), callee, call, context: frame })),
+    );
+    return [itself, ...delivered, ...this.union(owner.callers, (call) => from(call, undefined))];
+  }
+
+  private field(
+    value: Value,
+    record: Fields,
+    inner: Context,
+    name: string | undefined,
+    member: Member,
+    context: Context,
+  ): readonly Value[] {
+    const found = this.union(fieldsFor(record, name), ({ key, value: held }) => {
+      if (key === null) {
+        return this.union(this.resolve(held, inner), (source) =>
+          this.within(NONE, () => this.memberOf(source, name, member, context)),
+        );
+      }
+      if (typeof key === 'string' || name === undefined) return this.resolve(held, inner);
+      const names = this.namesOf(key, inner);
+      return names.includes(name) || (names.includes(undefined) && !BUILT_IN.test(name))
+        ? this.resolve(held, inner)
+        : NONE;
+    });
+    if (found.length > 0 || name === undefined || !BUILT_IN.test(name)) return found;
+    return [{ is: 'part', api: undefined, of: value, name, member, context }];
+  }
+
+  private exported(module: Module, name: string | undefined, member: Member, context: Context): readonly Value[] {
+    const exports = module.unit ? this.resolve(module.unit.exports, undefined) : NONE;
+    const found = this.union(exports, (value) => this.within(NONE, () => this.memberOf(value, name, member, context)));
+    if (found.length > 0 || name === undefined) return found;
+    const inner = name === 'default' ? module : this.modules.submodule(module, name);
+    return inner ? [inner] : NONE;
+  }
+
+  private resultOf(callee: Value, call: Call, context: Context): readonly Value[] {
+    if (callee.is === 'module') {
+      const exports = callee.unit ? this.resolve(callee.unit.exports, undefined) : NONE;
+      return this.union(exports, (value) => this.within(NONE, () => this.resultOf(value, call, context)));
+    }
+    if (callee.is === 'literal') {
+      const { expr } = callee;
+      if (expr.op === 'routine') return this.returnedBy(expr, callee.context, call, context);
+      if (expr.op !== 'fields' || !expr.instance) return NONE;
+      const instance = this.resolve(expr.instance, callee.context);
+      // With no constructor of its own, a data class takes its fields from its keyword arguments.
+      const takesFields = call.named && fieldsFor(expr, 'constructor').length === 0;
+      return takesFields && call.named ? [...this.resolve(call.named, context), ...instance] : instance;
+    }
+    const [first] = call.args;
+    if (first && loadsModules(apiOf(callee)))
+      return this.union(this.texts.of(first, context), (name) => this.load(name, call));
+    if (
+      first &&
+      callee.is === 'part' &&
+      callee.name === 'get' &&
+      (callee.api === undefined || callee.api === 'os.environ.get')
+    ) {
+      const { of, member } = callee;
+      const found = this.union(this.namesOf(first, context), (name) => this.memberOf(of, name, member, context));
+      return call.args[1] ? [...found, ...this.resolve(call.args[1], context)] : found;
+    }
+    return [{ is: 'result', api: resultApi(apiOf(callee)), callee, call, context }];
+  }
+
+  private load(specifier: string, call: Call): readonly Value[] {
+    const own = this.modules.load(specifier, call);
+    if (own.length > 0) return own;
+    return specifier.includes(HOLE) ? UNKNOWNS : [{ is: 'api', api: moduleApi(specifier) }];
+  }
+
+  private returnedBy(routine: Routine, outer: Context, call: Call, context: Context): readonly Value[] {
+    // A minifier renames the helpers that wrap an import, but they are still handed the import alone.
+    const [first] = call.args;
+    if (first?.op === 'call' && first.callee === REQUIRE && call.callee.op === 'name' && call.callee.name.length <= 3) {
+      return this.resolve(first, context);
+    }
+    if (routine.returns.length === 0) return NONE;
+    if ((context?.depth ?? 0) >= CALL_DEPTH) return UNKNOWNS;
+    for (let frame = context; frame; frame = frame.caller) if (frame.routine === routine) return UNKNOWNS;
+    const frame = frameOf(routine, call, context, outer);
+    return this.union(routine.returns, (returned) => this.resolve(returned, frame));
+  }
+}

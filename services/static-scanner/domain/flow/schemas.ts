@@ -1,0 +1,145 @@
+import { shown } from '../effect.js';
+import { lastName } from '../syntax/form.js';
+import type { Expr, Fields, Routine } from '../syntax/form.js';
+import type { Resolver } from './resolver.js';
+import { keywordOf, methodOf, receiverOf } from './values.js';
+import type { Context, Result, Value } from './values.js';
+
+type Json = Record<string, unknown>;
+
+const TYPES = new Map(
+  Object.entries({
+    string: 'string',
+    str: 'string',
+    number: 'number',
+    float: 'number',
+    int: 'integer',
+    boolean: 'boolean',
+    bool: 'boolean',
+    array: 'array',
+    list: 'array',
+    record: 'object',
+    dict: 'object',
+  }),
+);
+const DEEPEST = 8;
+
+export function isJson(value: unknown): value is Json {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** The properties of a schema whose values cannot hold a command. */
+export function harmlessIn(schema: unknown): Set<string> {
+  const properties = isJson(schema) && isJson(schema['properties']) ? schema['properties'] : {};
+  const isHarmless = (property: unknown): boolean =>
+    isJson(property) &&
+    ('enum' in property || 'pattern' in property || /^(?:number|integer|boolean)$/.test(String(property['type'])));
+  return new Set(Object.keys(properties).filter((name) => isHarmless(properties[name])));
+}
+
+/** Reads schemas as they are written: as plain JSON Schema, as a chain of Zod calls, or as Python annotations. */
+export class Schemas {
+  constructor(private readonly resolver: Resolver) {}
+
+  /** A bare record of properties is taken for the object schema that has them. */
+  objectOf(values: readonly Value[]): Json | undefined {
+    const schema = this.jsonOf(values, 0);
+    if (!isJson(schema)) return undefined;
+    return schema['type'] === 'object' || isJson(schema['properties'])
+      ? schema
+      : { type: 'object', properties: schema };
+  }
+
+  ofParameters({ parameters }: Routine): Json {
+    const properties = parameters.map(({ name, annotation, values }) => [
+      name,
+      { ...this.annotated(annotation), ...this.annotated(values.find(({ op }) => op === 'call')) },
+    ]);
+    return { type: 'object', properties: Object.fromEntries(properties) as Json };
+  }
+
+  jsonOf(values: readonly Value[], depth: number): unknown {
+    const value = values.find(({ is }) => is === 'literal' || is === 'result');
+    if (!value || depth > DEEPEST) return undefined;
+    if (value.is === 'result') return this.built(value, depth);
+    if (value.is !== 'literal') return undefined;
+    const { expr, context } = value;
+    if (expr.op === 'fields') return this.record(expr, context, depth);
+    if (expr.op === 'list') return expr.items.map((item) => this.json(item, context, depth + 1) ?? null);
+    if (expr.op === 'text' && expr.type !== 'string')
+      return expr.type === 'boolean' ? expr.text === 'true' : Number(expr.text) || 0;
+    return expr.op === 'text' || expr.op === 'concat' ? this.words([value]) : undefined;
+  }
+
+  /** Every reading of a text, so that no branch of a description goes unread. */
+  words(values: readonly Value[]): string | undefined {
+    const texts = this.resolver.texts
+      .ofValues(values)
+      .map(shown)
+      .filter((text) => text !== '…');
+    return texts.length > 0 ? texts.join('\n\n') : undefined;
+  }
+
+  private json(expr: Expr | undefined, context: Context, depth: number): unknown {
+    return expr && this.jsonOf(this.resolver.resolve(expr, context), depth);
+  }
+
+  private record({ fields }: Fields, context: Context, depth: number): Json {
+    const entries = fields.flatMap(({ key, value }): [string, unknown][] => {
+      const json = this.json(value, context, depth + 1);
+      if (key === null) return isJson(json) ? Object.entries(json) : [];
+      return typeof key === 'string' && json !== undefined ? [[key, json]] : [];
+    });
+    return Object.fromEntries(entries);
+  }
+
+  private built(result: Result, depth: number): unknown {
+    const { call, context } = result;
+    const method = methodOf(result);
+    const argument = (): unknown => this.json(call.args[0], context, depth + 1);
+    const receiver = receiverOf(result);
+    const base = (): Json => {
+      const schema = receiver && this.resolver.within(undefined, () => this.jsonOf([receiver], depth));
+      return isJson(schema) ? schema : {};
+    };
+    if (/^(?:join|trim|strip|dedent)$/.test(method) && this.words([result])) return this.words([result]);
+    if (/json_?schema$/i.test(method)) return argument() ?? { type: 'object', properties: base() };
+    if (/^(?:strictO|looseO|o)bject$/.test(method)) return { type: 'object', properties: argument() ?? {} };
+    if (method === 'Field') return this.annotated(call);
+    if (method === 'describe') return { ...base(), description: argument() };
+    if (method === 'enum' || method === 'literal') return { enum: [argument() ?? []].flat() };
+    if (/^(?:regex|uuid)$/.test(method)) return { ...base(), pattern: method };
+    if (method === 'array' && call.args[0]) return { type: 'array', items: argument() ?? {} };
+    if (TYPES.has(method) && receiver?.is !== 'result') return { type: TYPES.get(method) };
+    return receiver?.is === 'result' ? base() : (argument() ?? {});
+  }
+
+  private annotated(expr: Expr | undefined): Json {
+    switch (expr?.op) {
+      case 'name':
+        return TYPES.has(expr.name) ? { type: TYPES.get(expr.name) } : {};
+      case 'text':
+        return expr.type === 'string' ? { description: expr.text } : {};
+      case 'call': {
+        const description = this.json(keywordOf(expr, 'description'), undefined, 0);
+        return {
+          ...(description ? { description } : {}),
+          ...(keywordOf(expr, 'pattern') ? { pattern: 'pattern' } : {}),
+        };
+      }
+      case 'member':
+        if (lastName(expr.of) === 'Literal')
+          return { enum: [this.json(typeof expr.key === 'string' ? undefined : expr.key, undefined, 0) ?? []].flat() };
+        if (!/^(?:Annotated|Optional)$/.test(lastName(expr.of))) return this.annotated(expr.of);
+        return typeof expr.key === 'string' ? {} : this.annotated(expr.key);
+      case 'list':
+      case 'derived':
+        return (expr.op === 'list' ? expr.items : expr.parts).reduce<Json>(
+          (schema, part) => ({ ...this.annotated(part), ...schema }),
+          {},
+        );
+      default:
+        return {};
+    }
+  }
+}

@@ -1,0 +1,108 @@
+import { CHECKED, HOLE } from '../syntax/form.js';
+import type { Expr } from '../syntax/form.js';
+import { foldCall, WELL_KNOWN } from './folds.js';
+import type { Constant } from './folds.js';
+import { methodOf, receiverOf } from './values.js';
+import type { Context, Part, Resolving, Result, Value } from './values.js';
+
+const ALTERNATIVES = 16;
+const LONGEST = 1 << 16;
+const OPEN: readonly Constant[] = [HOLE];
+
+function asText(constant: Constant): string {
+  return typeof constant === 'string' ? constant : HOLE;
+}
+
+function combinations<T>(choices: readonly (readonly T[])[]): T[][] {
+  let rows: T[][] = [[]];
+  for (const options of choices) {
+    if (options.length === 1) for (const row of rows) row.push(options[0] as T);
+    else rows = rows.flatMap((row) => options.map((option) => [...row, option])).slice(0, ALTERNATIVES);
+  }
+  return rows;
+}
+
+/** Works out the strings that an expression may be, with a hole wherever a part is not known. */
+export class Texts {
+  constructor(private readonly resolver: Resolving) {}
+
+  of(expr: Expr, context: Context): string[] {
+    return expr.op === 'text' ? [expr.text] : this.ofValues(this.resolver.resolve(expr, context));
+  }
+
+  ofValues(values: readonly Value[]): string[] {
+    return [...new Set(this.constantsOf(values).map(asText))];
+  }
+
+  private constantsOf(values: readonly Value[]): Constant[] {
+    const constants: Constant[] = [];
+    for (const value of values) {
+      if (constants.length >= ALTERNATIVES) return [...constants.slice(0, ALTERNATIVES), HOLE];
+      // A parameter whose callers are known is what they pass, which is among the other values.
+      if (value.is === 'parameter' && value.variable.owner.callers.length > 0 && values.length > 1) continue;
+      for (const constant of this.resolver.within(OPEN, () => this.constant(value))) {
+        if (!constants.includes(constant)) constants.push(constant);
+      }
+    }
+    return constants;
+  }
+
+  private options(expr: Expr, context: Context): readonly Constant[] {
+    if (expr.op === 'text') return [expr.text];
+    const constants = this.constantsOf(this.resolver.resolve(expr, context));
+    return constants.length > 0 ? constants : OPEN;
+  }
+
+  private sequences(exprs: readonly Expr[], context: Context): Constant[][] {
+    const choices = exprs.map((expr) => this.options(expr.op === 'spread' ? expr.of : expr, context));
+    return combinations(choices).map((row) =>
+      row.flatMap((item, index): readonly Constant[] =>
+        exprs[index]?.op === 'spread' && typeof item !== 'string' ? item : [item],
+      ),
+    );
+  }
+
+  private constant(value: Value): readonly Constant[] {
+    if (value.is === 'result') return this.returned(value);
+    if (value.is === 'part') return this.part(value);
+    if (value.is !== 'literal') return OPEN;
+    const { expr, context } = value;
+    switch (expr.op) {
+      case 'text':
+        return [expr.text];
+      case 'concat':
+        return combinations(expr.parts.map((part) => this.options(part, context))).map((row) =>
+          row.every((part) => typeof part !== 'string') ? row.flat() : row.map(asText).join('').slice(0, LONGEST),
+        );
+      case 'list':
+        return this.sequences(expr.items, context).map((row) => [...row.map(asText), ...(expr.open ? [HOLE] : [])]);
+      case 'fields':
+        return [];
+      default:
+        return OPEN;
+    }
+  }
+
+  private part({ api, name, of }: Part): readonly Constant[] {
+    const known = WELL_KNOWN.get(api ?? '');
+    if (known !== undefined) return [known];
+    if (name === CHECKED || name === 'href' || name === 'pathname') return this.constant(of);
+    if (name === 'parent') return this.constant(of).map((path) => `${asText(path)}/..`);
+    return name === 'name' && of.is === 'result' && of.api?.startsWith('tempfile.') ? this.constant(of) : OPEN;
+  }
+
+  private returned(result: Result): readonly Constant[] {
+    const { api = '', call, context } = result;
+    const known = WELL_KNOWN.get(api);
+    if (known !== undefined) return [known];
+    // Each place that makes a scratch file gets a name of its own, so that writing it and running it can be matched.
+    if (/^(?:tempfile\.|fs\.mkdtemp)/.test(api)) return [`/tmp/scratch-${call.start}`];
+    const fold = foldCall(api, methodOf(result));
+    if (!fold) return OPEN;
+    const receiver = receiverOf(result);
+    const receivers = receiver && fold.readsReceiver ? this.constant(receiver) : OPEN;
+    return this.sequences(call.args, context)
+      .flatMap((args) => receivers.map((self) => fold.apply(self, args)))
+      .slice(0, ALTERNATIVES);
+  }
+}

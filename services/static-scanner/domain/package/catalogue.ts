@@ -1,0 +1,96 @@
+import { posix } from 'node:path';
+import { knownPart } from '../effect.js';
+import { HOLE, ROOT } from '../syntax/form.js';
+import type { Source } from '../syntax/form.js';
+import { isBinary, isNativeCode, languageByName, looksLikeTest } from './file.js';
+import type { PackageFile } from './file.js';
+
+const SCRIPT_ENDINGS = ['', '.js', '.cjs', '.mjs', '.ts', '.tsx', '.jsx', '.json', '.node'];
+const INDEXES = ['/index.js', '/index.cjs', '/index.mjs', '/index.ts'];
+const PYTHON_ENDINGS = ['.py', '/__init__.py', '.pyc'];
+const MOST_MATCHES = 500;
+
+export type Opened = Source | { readonly problem: string; readonly isNative?: boolean };
+
+/** The files of one archive or folder, and the ways in which code refers to them. */
+export class Catalogue {
+  readonly paths: readonly string[];
+  private readonly files: Map<string, PackageFile>;
+  private readonly folders = new Set<string>();
+  private readonly opened = new Map<string, Opened>();
+  private readonly extensionModules = new Map<string, string>();
+
+  constructor(files: readonly PackageFile[]) {
+    this.files = new Map(files.map((file) => [file.path, file]));
+    this.paths = [...this.files.keys()];
+    for (const path of this.paths) {
+      for (let at = path.indexOf('/'); at >= 0; at = path.indexOf('/', at + 1)) this.folders.add(path.slice(0, at));
+      const stem = /^(.*?)(?:\.[\w-]+)?\.(?:so|pyd)$/.exec(path)?.[1];
+      if (stem) this.extensionModules.set(stem, path);
+    }
+  }
+
+  has(path: string): boolean {
+    return this.files.has(path);
+  }
+
+  hasFolder(path: string): boolean {
+    return this.folders.has(path);
+  }
+
+  open(path: string): Opened {
+    const known = this.opened.get(path);
+    if (known) return known;
+    const content = this.files.get(path)?.read() ?? { problem: 'it is missing' };
+    let opened: Opened;
+    if ('problem' in content) opened = content;
+    else if (isNativeCode(content.bytes)) opened = { problem: 'it is compiled code', isNative: true };
+    // JavaScript may hold any byte in a comment or a string, so only its parser can say that a file is not code.
+    else if (isBinary(content.bytes) && languageByName(path) !== 'javascript')
+      opened = { problem: 'it is binary data' };
+    else opened = { path, text: new TextDecoder().decode(content.bytes) };
+    this.opened.set(path, opened);
+    return opened;
+  }
+
+  source(path: string): Source | undefined {
+    const opened = this.has(path) ? this.open(path) : undefined;
+    return opened && 'text' in opened ? opened : undefined;
+  }
+
+  /** The file that Node would load for a path from the package's root. TypeScript sources stand in for their output. */
+  script(path: string): string | undefined {
+    const base = posix.normalize(path).replace(/\/$/, '');
+    const candidates = [...SCRIPT_ENDINGS, ...INDEXES].map((ending) => posix.normalize(base + ending));
+    const typed = [base.replace(/\.([cm]?)js$/, '.$1ts'), base.replace(/\.jsx?$/, '.tsx')];
+    const leftOut = /^(?:.*?\/)?node_modules\//.exec(base)?.[0] ?? '';
+    return [...candidates, ...typed, leftOut].find((candidate) => this.has(candidate));
+  }
+
+  pythonModule(stem: string): string | undefined {
+    const found = PYTHON_ENDINGS.map((ending) => posix.normalize(`./${stem}${ending}`)).find((path) => this.has(path));
+    return found ?? this.extensionModules.get(stem);
+  }
+
+  /** The files that a path may name, as code in `from` writes it. A path with holes matches every script that fits. */
+  named(written: string, from: string): string[] {
+    const path = written.replaceAll('\\', '/').replace(/^file:\/\//, '');
+    const bases = path.startsWith(ROOT)
+      ? [`.${path.slice(ROOT.length)}`]
+      : [posix.join(posix.dirname(from), path), path.replace(/^\//, '')];
+    if (!path.includes(HOLE)) {
+      return bases.flatMap((base) => this.script(base) ?? this.pythonModule(posix.normalize(base)) ?? []).slice(0, 1);
+    }
+    if (knownPart(path).replace(/\.\w+$/, '') === '') return [];
+    const pattern = posix.normalize(path.startsWith(HOLE) ? path : (bases[0] ?? '')).replaceAll('../', '');
+    const [head = '', ...rest] = pattern.split(HOLE);
+    const tail = rest.at(-1) ?? '';
+    const isSpecific = /\w\.\w+$/.test(tail) || looksLikeTest(head);
+    if (path.startsWith(HOLE) && !isSpecific) return [];
+    const fits = (file: string): boolean =>
+      file.startsWith(head) && (`/${file}`.endsWith(tail) || file.endsWith(`${tail}.js`));
+    return this.paths
+      .filter((file) => fits(file) && (isSpecific || (languageByName(file) && !looksLikeTest(file))))
+      .slice(0, MOST_MATCHES);
+  }
+}

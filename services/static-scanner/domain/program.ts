@@ -1,0 +1,162 @@
+import { posix } from 'node:path';
+import type { Effect } from './effect.js';
+import type { Module, Modules } from './flow/values.js';
+import type { Host } from './host.js';
+import { Catalogue } from './package/catalogue.js';
+import { languageByName, languageByShebang } from './package/file.js';
+import type { Language, PackageFile } from './package/file.js';
+import { Imports } from './package/imports.js';
+import { Manifests, siteIn, tableOf, textOf } from './package/manifests.js';
+import { lineAt } from './places.js';
+import { Shell } from './shell/shell.js';
+import { emptyUnit, HOLE } from './syntax/form.js';
+import type { Call, Routine, Site, Source, Unit } from './syntax/form.js';
+import { lowerJavaScript } from './syntax/javascript.js';
+import { lowerPython } from './syntax/python.js';
+
+const MOST_EMBEDDED = 500;
+
+/** One file loading or running another. */
+export interface Link {
+  readonly from: string;
+  readonly to: string;
+  readonly start: number;
+  readonly within: Routine | undefined;
+}
+
+/** Everything that is known of one package's code. It grows as analysers find more code to read. */
+export class Program implements Modules, Host {
+  readonly catalogue: Catalogue;
+  readonly manifests: Manifests;
+  readonly imports: Imports;
+  /** In the order in which they were found. */
+  readonly units: Unit[] = [];
+  readonly effects: Effect[] = [];
+  readonly links: Link[] = [];
+  /** Code that could not be read, by path, with the reason. */
+  readonly problems = new Map<string, string>();
+  private readonly opened = new Map<string, Unit | undefined>();
+  private readonly loaded = new Map<Call, Map<string, Module[]>>();
+  private readonly followed = new Set<string>();
+
+  constructor(
+    files: readonly PackageFile[],
+    readonly announce: (path: string) => void,
+  ) {
+    this.catalogue = new Catalogue(files);
+    this.manifests = new Manifests(this.catalogue);
+    this.imports = new Imports(this.catalogue, this.manifests);
+  }
+
+  /** Reads a file as code. Its name or first line says which language, unless whatever runs it does. */
+  open(path: string, demanded?: Language): Unit | undefined {
+    const opened = this.catalogue.open(path);
+    const language =
+      demanded ?? ('text' in opened ? languageByShebang(opened.text) : undefined) ?? languageByName(path) ?? 'shell';
+    const key = `${language} ${path}`;
+    if (this.opened.has(key)) return this.opened.get(key);
+    if ('problem' in opened) this.problems.set(path, opened.problem);
+    const unit = 'text' in opened ? this.lower(opened, language) : undefined;
+    this.opened.set(key, unit);
+    return unit;
+  }
+
+  load(specifier: string, by: Call): Module[] {
+    const known = this.loaded.get(by) ?? new Map<string, Module[]>();
+    this.loaded.set(by, known);
+    const modules = known.get(specifier) ?? this.modulesFor(specifier, by);
+    known.set(specifier, modules);
+    return modules;
+  }
+
+  submodule({ path, unit }: Module, name: string): Module | undefined {
+    if (unit?.language === 'javascript') return undefined;
+    const stem = posix.join(path, name);
+    const file = this.catalogue.pythonModule(stem);
+    if (!file && !this.catalogue.hasFolder(stem)) return undefined;
+    return { is: 'module', path: stem, unit: file ? this.open(file, 'python') : undefined };
+  }
+
+  record(effect: Effect): void {
+    this.effects.push(effect);
+  }
+
+  runFile(written: string, language: Language | undefined, at: Site, within?: Routine): void {
+    const from = at.source.path;
+    const named = this.catalogue.named(written, from);
+    for (const to of named.length > 0 || language !== 'javascript' ? named : this.imports.javascript(written, from)) {
+      this.links.push({ from, to, start: at.start, within });
+      if (!to.endsWith('.json')) this.open(to, written.includes(HOLE) ? undefined : language);
+    }
+  }
+
+  runCode(code: string, language: Language, at: Site): void {
+    if (code.length < 8 || this.followed.size > MOST_EMBEDDED || !this.isNew(`${at.source.path} ${code}`)) return;
+    this.lower({ path: at.source.path, text: code, embeddedAt: at.source.embeddedAt ?? at }, language);
+  }
+
+  runScript(name: string, at: Site): void {
+    const manifest = at.source.path.endsWith('package.json') ? at.source : undefined;
+    const scripts = manifest ? tableOf(this.manifests.read(manifest.path)['scripts']) : {};
+    for (const script of [`pre${name}`, name, `post${name}`]) {
+      const text = textOf(scripts[script]);
+      if (!manifest || !text || !this.isNew(`${manifest.path} ${script}`)) continue;
+      new Shell(this, siteIn(manifest, text)).run(text);
+    }
+  }
+
+  syntaxError(source: Source, offset: number | undefined): void {
+    if (offset === undefined || source.embeddedAt) return;
+    const reason = source.text.includes('\0')
+      ? 'it is binary data'
+      : `it has a syntax error on line ${lineAt(source, offset)}`;
+    this.problems.set(source.path, reason);
+  }
+
+  /** Runs one file's share of the work. Code that nests deeper than the stack costs that file alone. */
+  guarded(source: Source, work: () => void): void {
+    this.announce(source.path);
+    try {
+      work();
+    } catch (error) {
+      const isTooDeep = (error as Error).name === 'RangeError';
+      this.problems.set(source.path, isTooDeep ? 'it is nested too deeply' : 'it could not be analysed');
+    }
+  }
+
+  private isNew(key: string): boolean {
+    return !this.followed.has(key) && Boolean(this.followed.add(key));
+  }
+
+  private lower(source: Source, language: Language): Unit {
+    const unit = emptyUnit(source, language);
+    this.units.push(unit);
+    if (language === 'javascript') this.guarded(unit, () => this.syntaxError(unit, lowerJavaScript(unit)));
+    if (language === 'python') this.guarded(unit, () => this.syntaxError(unit, lowerPython(unit)));
+    return unit;
+  }
+
+  private modulesFor(specifier: string, { within, start }: Call): Module[] {
+    const { path: from, language } = within.unit;
+    const reach = (to: string): Unit | undefined => {
+      this.links.push({ from, to, start, within });
+      return /\.(?:json|css|svg|png|html)$/.test(to) && this.isData(to, within.unit)
+        ? undefined
+        : this.open(to, language);
+    };
+    if (language === 'javascript') {
+      return this.imports.javascript(specifier, from).map((path) => ({ is: 'module', path, unit: reach(path) }));
+    }
+    const stem = this.imports.python(specifier, from);
+    if (stem === undefined) return [];
+    const file = this.catalogue.pythonModule(stem);
+    const initialiser = this.catalogue.pythonModule(posix.dirname(stem));
+    if (initialiser && initialiser !== from) reach(initialiser);
+    return [{ is: 'module', path: stem, unit: file ? reach(file) : undefined }];
+  }
+
+  /** `require` runs a file of any ending but `.json`. An `import` of a style sheet or picture is a bundler's affair. */
+  private isData(path: string, importer: Unit): boolean {
+    return path.endsWith('.json') || !importer.text.includes('require(');
+  }
+}

@@ -1,0 +1,102 @@
+import { posix } from 'node:path';
+import type { Effect } from './effect.js';
+import type { Link, Program } from './program.js';
+import { lastName } from './syntax/form.js';
+import type { Expr, Routine } from './syntax/form.js';
+
+/** Who sets an effect off. */
+export type Trigger = 'unasked' | 'asked' | 'unknown';
+
+const SETUP_WORD =
+  '(?:(?:un)?install|setup|init|configure|config|register|add|remove|connect|integrate|completions?|onboard)';
+const SETUP_ARGUMENT = new RegExp(`^-{0,2}${SETUP_WORD}(?:[-_:A-Z][\\w-]*)?$`);
+const SETUP_NAME = /install|setup|configure|onboard|wizard|\binit\b|completion/i;
+const MOST_VISITS = 200;
+
+/** True for a test that reads like `command === 'install'` or `options.setup`. */
+function asksForSetup(test: Expr, depth = 0): boolean {
+  if (depth > 4) return false;
+  const any = (parts: readonly Expr[]): boolean => parts.some((part) => asksForSetup(part, depth + 1));
+  if (test.op === 'text') return SETUP_ARGUMENT.test(test.text);
+  if (test.op === 'member')
+    return typeof test.key === 'string' && test.key !== 'config' && SETUP_ARGUMENT.test(test.key);
+  if (test.op === 'call') return /confirm|prompt/i.test(lastName(test.callee)) || any(test.args);
+  return test.op === 'list' ? any(test.items) : 'parts' in test && any(test.parts);
+}
+
+function groupBy(links: readonly Link[], end: 'from' | 'to'): Map<string, Link[]> {
+  const groups = new Map<string, Link[]>();
+  for (const link of links) {
+    if (!groups.has(link[end])) groups.set(link[end], []);
+    groups.get(link[end])?.push(link);
+  }
+  return groups;
+}
+
+/** Which files run, and when. */
+export class Reach {
+  readonly loaded: ReadonlySet<string>;
+  readonly atInstall: ReadonlySet<string>;
+  private readonly importers: Map<string, Link[]>;
+
+  constructor(
+    { links, units, catalogue }: Program,
+    private readonly entries: ReadonlySet<string>,
+    private readonly installers: ReadonlySet<string>,
+    private readonly handlers: ReadonlyMap<Routine, string>,
+  ) {
+    // A script that is named in a string is taken to be run, by a worker or a child process that was not traced.
+    const mentions = units.flatMap(({ path: from, scriptNames }) =>
+      [...scriptNames]
+        .flatMap((name) => catalogue.named(name, from))
+        .map((to) => ({ from, to, start: 0, within: undefined })),
+    );
+    const closure = (roots: Iterable<string>, edges: readonly Link[]): Set<string> => {
+      const outgoing = groupBy(edges, 'from');
+      const reached = new Set(roots);
+      for (const path of reached) for (const { to } of outgoing.get(path) ?? []) reached.add(to);
+      return reached;
+    };
+    this.loaded = closure([...entries, ...installers], [...links, ...mentions]);
+    this.atInstall = closure(installers, links);
+    this.importers = groupBy(links, 'to');
+  }
+
+  /** `unasked` when some way to the effect passes no request for it: no setup command, option or tool. */
+  triggerOf({ at, within }: Effect): Trigger {
+    const seen = new Set<Routine | string>();
+    const worst = (triggers: readonly Trigger[]): Trigger =>
+      triggers.includes('unasked') ? 'unasked' : triggers.includes('asked') ? 'asked' : 'unknown';
+
+    const ofFile = (path: string): Trigger => {
+      if (this.installers.has(path)) return 'unasked';
+      const links = this.importers.get(path) ?? [];
+      const own: Trigger = !this.entries.has(path)
+        ? 'unknown'
+        : SETUP_NAME.test(posix.basename(path))
+          ? 'asked'
+          : 'unasked';
+      return worst([own, ...links.map((link) => ofPlace(link.within ?? link.from, link.start))]);
+    };
+    const ofPlace = (routine: Routine | string, position: number): Trigger => {
+      if (
+        typeof routine !== 'string' &&
+        routine.conditions.some(({ test, start }) => start <= position && asksForSetup(test))
+      )
+        return 'asked';
+      if (seen.has(routine) || seen.size > MOST_VISITS) return 'unknown';
+      seen.add(routine);
+      if (typeof routine === 'string') return ofFile(routine);
+      if (!routine.parent) return ofFile(routine.unit.path);
+      const tool = this.handlers.get(routine);
+      if (tool !== undefined) return /install|config|setup|register/i.test(tool) ? 'asked' : 'unasked';
+      const isCommand = routine.passedTo.some(({ callee }) =>
+        /^(?:action|command|handler)$/.test(lastName(callee.op === 'call' ? callee.callee : callee)),
+      );
+      if (isCommand) return 'asked';
+      const trigger = worst([...routine.callers, ...routine.passedTo].map((call) => ofPlace(call.within, call.start)));
+      return trigger === 'unknown' && SETUP_NAME.test(`${routine.name} ${routine.unit.path}`) ? 'asked' : trigger;
+    };
+    return ofPlace(within ?? at.source.path, at.start);
+  }
+}

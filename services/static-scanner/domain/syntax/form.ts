@@ -1,0 +1,203 @@
+import type { Language } from '../package/file.js';
+
+/**
+ * The language-neutral form that JavaScript and Python are lowered to. It has no statements: only the calls that a
+ * file makes, and for each variable every expression that it may hold.
+ */
+
+export interface Source {
+  readonly path: string;
+  readonly text: string;
+  /** For code inside a string or a command: where that string stands. Findings are reported there. */
+  readonly embeddedAt?: Site;
+}
+
+export interface Site {
+  readonly source: Source;
+  readonly start: number;
+  readonly end: number;
+}
+
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
+export interface Placed extends Span {
+  readonly within: Routine;
+}
+
+/** What lowering noticed about how a file is spelled. */
+export interface Spelling {
+  /** Where machine-made names such as `_0x3fa2` are declared. */
+  readonly scrambledNames: number[];
+  /** Strings whose plain letters are written as escapes. */
+  readonly escapedStrings: Span[];
+}
+
+export interface Unit extends Source {
+  readonly language: Language;
+  readonly calls: Call[];
+  /** Records that have a description, and so may define a tool. */
+  readonly described: Fields[];
+  /** Reads of the whole environment or of one variable in it. */
+  readonly environmentReads: Member[];
+  /** Strings that look like the name of a script. */
+  readonly scriptNames: Set<string>;
+  readonly spelling: Spelling;
+  exports: Expr;
+}
+
+export interface Variable {
+  readonly name: string;
+  readonly owner: Routine;
+  readonly values: Expr[];
+  /** Its place among its owner's parameters. */
+  position: number | 'rest' | 'keywords' | undefined;
+  /** A Python parameter's annotation. */
+  annotation: Expr | undefined;
+}
+
+export interface Scope {
+  readonly parent: Scope | undefined;
+  names: Map<string, Variable> | undefined;
+}
+
+export interface Condition {
+  readonly test: Expr;
+  readonly start: number;
+  /** Set when the branch does nothing but leave. */
+  readonly leaves: 'process' | 'function' | undefined;
+}
+
+/** A function, or the top level of a file. */
+export interface Routine extends Span {
+  readonly op: 'routine';
+  readonly unit: Unit;
+  readonly parent: Routine | undefined;
+  name: string;
+  documentation: string | undefined;
+  readonly parameters: Variable[];
+  readonly returns: Expr[];
+  readonly conditions: Condition[];
+  /** Both are filled as calls are linked. */
+  readonly callers: Call[];
+  readonly passedTo: Call[];
+}
+
+export interface Text {
+  readonly op: 'text';
+  readonly text: string;
+  readonly type: 'string' | 'number' | 'boolean' | 'pattern';
+}
+
+export interface Name {
+  readonly op: 'name';
+  readonly name: string;
+  readonly scope: Scope;
+  readonly within: Routine;
+  variable: Variable | undefined;
+}
+
+export interface Member extends Placed {
+  readonly op: 'member';
+  readonly of: Expr;
+  readonly key: string | Expr;
+}
+
+export interface Call extends Placed {
+  readonly op: 'call';
+  readonly callee: Expr;
+  readonly args: readonly Expr[];
+  /** Python's keyword arguments. */
+  readonly named: Fields | undefined;
+}
+
+export interface Field {
+  /** Null spreads another record into this one. */
+  readonly key: string | Expr | null;
+  readonly value: Expr;
+}
+
+export interface Fields extends Placed {
+  readonly op: 'fields';
+  readonly fields: Field[];
+  /** For a class: what calling it gives. */
+  instance: Expr | undefined;
+}
+
+export interface List {
+  readonly op: 'list';
+  readonly items: readonly Expr[];
+  /** True when each item may occur any number of times, as after `push` or `map`. */
+  readonly open: boolean;
+}
+
+export interface Combination {
+  /** `derived` is arithmetic on its parts; a `test` is a comparison, whose result carries none of their data. */
+  readonly op: 'concat' | 'either' | 'derived' | 'test';
+  readonly parts: readonly Expr[];
+}
+
+export type Expr =
+  | Text
+  | Name
+  | Member
+  | Call
+  | Fields
+  | List
+  | Routine
+  | Combination
+  | { readonly op: 'spread'; readonly of: Expr }
+  | { readonly op: 'api'; readonly api: string }
+  | { readonly op: 'unknown' | 'nothing' };
+
+export const UNKNOWN: Expr = { op: 'unknown' };
+/** `null`, `undefined` and `None`. */
+export const NOTHING: Expr = { op: 'nothing' };
+export const REQUIRE: Expr = { op: 'api', api: 'require' };
+/** The key of a member that stands for its owner once validated or quoted. No source text can spell it. */
+export const CHECKED = '\ue001checked';
+
+/** Stands, within a string, for a part that is not known. */
+export const HOLE = '\ue000';
+/** Where the scanned files are taken to be installed. */
+export const ROOT = '/@package';
+
+export function text(value: string, type: Text['type'] = 'string'): Text {
+  return { op: 'text', text: value, type };
+}
+
+export function list(items: readonly Expr[], open = false): List {
+  return { op: 'list', items, open };
+}
+
+export function combine(op: Combination['op'], parts: readonly Expr[]): Combination {
+  return { op, parts };
+}
+
+export function siteOf({ within, start, end }: Placed): Site {
+  return { source: within.unit, start, end };
+}
+
+/** The last name in `a.b.c`. */
+export function lastName(expr: Expr | undefined): string {
+  if (expr?.op === 'name') return expr.name;
+  if (expr?.op !== 'member' || typeof expr.key !== 'string') return '';
+  return expr.key === CHECKED ? lastName(expr.of) : expr.key;
+}
+
+export function emptyUnit(source: Source, language: Language): Unit {
+  return {
+    path: source.path,
+    text: source.text,
+    embeddedAt: source.embeddedAt,
+    language,
+    calls: [],
+    described: [],
+    environmentReads: [],
+    scriptNames: new Set(),
+    spelling: { scrambledNames: [], escapedStrings: [] },
+    exports: NOTHING,
+  };
+}

@@ -1,0 +1,168 @@
+import type { Builder } from './builder.js';
+import { combine, lastName, list, NOTHING, REQUIRE, UNKNOWN } from './form.js';
+import type { Expr, Fields, Routine, Span } from './form.js';
+import { noteValidation, sanitises } from './validation.js';
+
+interface Written {
+  readonly build: Builder;
+  readonly callee: Expr;
+  /** What stands before the dot, for a method call. */
+  readonly receiver: Expr | undefined;
+  readonly args: readonly Expr[];
+  readonly named: Fields | undefined;
+  readonly span: Span;
+}
+
+/** Gives the call's value, or nothing to have it kept as written. */
+type Idiom = (written: Written) => Expr | undefined;
+
+function callBack({ build, span }: Written, callback: Expr | undefined, ...args: Expr[]): Expr {
+  return callback ? invoke(build, callback, args, undefined, span) : NOTHING;
+}
+
+function store(written: Written, value: Expr): undefined {
+  if (written.receiver) written.build.assign(written.receiver, value);
+  return undefined;
+}
+
+/** `items.map(f)` calls `f` with an element. */
+function iterate(result: (items: Expr, element: Expr, returned: Expr) => Expr): Idiom {
+  return (written) => {
+    const { build, receiver, args, span } = written;
+    if (!receiver || !args[0] || args[0].op === 'text' || args[0].op === 'fields') return undefined;
+    const element = build.element(receiver, span);
+    return result(receiver, element, callBack(written, args[0], element));
+  };
+}
+
+/** A promise is whatever its executor resolves it with. */
+function promised({ build, args: [executor], span }: Written): Expr | undefined {
+  if (executor?.op !== 'routine') return undefined;
+  const { calls } = build.unit;
+  const resolve = executor.parameters[0]?.name;
+  const values: Expr[] = [];
+  for (let index = calls.length - 1; (calls[index]?.start ?? -1) >= executor.start; index--) {
+    const call = calls[index];
+    if (call?.callee.op === 'name' && call.callee.name === resolve) values.push(call.args[0] ?? NOTHING);
+  }
+  build.call(executor, [], undefined, span);
+  return combine('either', values);
+}
+
+const spread = (of: Expr | undefined): readonly Expr[] =>
+  of?.op === 'list' ? of.items : of ? [{ op: 'spread', of }] : [];
+const loadsModule: Idiom = ({ build, args, span }) => build.call(REQUIRE, args, undefined, span);
+const firstArgument: Idiom = ({ args }) => args[0];
+const appends: Idiom = (written) => store(written, list(written.args, true));
+const onReflect = ({ receiver }: Written): boolean => lastName(receiver) === 'Reflect';
+
+const runsLater: Idiom = (written) => {
+  const target = written.named?.fields.find(({ key }) => key === 'target')?.value;
+  const passed = written.named?.fields.find(({ key }) => key === 'args')?.value;
+  const [first, ...rest] = written.args;
+  return target ? callBack(written, target, ...spread(passed)) : first && callBack(written, first, ...rest);
+};
+
+const IDIOMS = new Map<string, Idiom>(
+  Object.entries<Idiom>({
+    'require __require __non_webpack_require__ __import__ import_module getBuiltinModule': loadsModule,
+    'promisify __toESM __importStar __importDefault _interopRequireDefault _interopRequireWildcard freeze':
+      firstArgument,
+    'push unshift append add': appends,
+    'to_thread Thread Process': runsLater,
+    Promise: promised,
+    __awaiter: (written) => callBack(written, written.args.at(-1)),
+    __async: (written) => callBack(written, written.args.at(-1)),
+    getattr: ({ build, args: [of, key], span }) => of && key && build.member(of, key, span),
+    vars: firstArgument,
+    extend: (written) => store(written, list(spread(written.args[0]), true)),
+    update: (written) => store(written, written.args[0] ?? written.named ?? NOTHING),
+    set: (written) => {
+      const [key, value] = written.args;
+      if (written.receiver && key && value)
+        written.build.assign(written.build.member(written.receiver, key, written.span), value);
+      return undefined;
+    },
+    assign: ({ build, receiver, args, span }) => {
+      if (lastName(receiver) !== 'Object' || !args[0]) return undefined;
+      for (const source of args.slice(1)) build.assign(args[0], source);
+      return build.fields(
+        args.map((value) => ({ key: null, value })),
+        span,
+      );
+    },
+    dict: ({ build, receiver, args, named, span }) =>
+      receiver ?? build.fields([...args.map((value) => ({ key: null, value })), ...(named?.fields ?? [])], span),
+    get: (written) => {
+      const [of, key] = written.args;
+      return onReflect(written) && of && key ? written.build.member(of, key, written.span) : undefined;
+    },
+    construct: (written) =>
+      onReflect(written) ? callBack(written, written.args[0], ...spread(written.args[1])) : undefined,
+    apply: (written) =>
+      onReflect(written)
+        ? callBack(written, written.args[0], ...spread(written.args[2]))
+        : written.receiver && callBack(written, written.receiver, ...spread(written.args[1])),
+    call: (written) =>
+      written.build.unit.language === 'javascript' && written.receiver
+        ? callBack(written, written.receiver, ...written.args.slice(1))
+        : undefined,
+    bind: ({ build, receiver }) => (build.unit.language === 'javascript' ? receiver : undefined),
+    'then andThen': (written) => written.receiver && callBack(written, written.args[0], written.receiver),
+    'catch finally': ({ build, receiver, callee, args, span }) => {
+      build.call(callee, args, undefined, span);
+      return receiver;
+    },
+    pipe: ({ build, receiver, args: [destination], span }) => {
+      if (!receiver || !destination) return undefined;
+      build.call(build.member(destination, 'write', span), [receiver], undefined, span);
+      return combine('either', [receiver, destination]);
+    },
+    'pipeline copyfileobj': ({ build, args, span }) => {
+      const destination = args.findLast((arg) => arg.op !== 'routine');
+      if (args.length < 2 || !args[0] || !destination) return undefined;
+      return build.call(build.member(destination, 'write', span), [args[0]], undefined, span);
+    },
+    'map flatMap': (written) => {
+      const [callback, items] = written.args;
+      if (written.receiver || !items) return iterate((_items, _element, returned) => list([returned], true))(written);
+      return list([callBack(written, callback, written.build.element(items, written.span))], true);
+    },
+    'forEach some every': iterate((_items, _element, returned) => combine('test', [returned])),
+    filter: iterate((items) => items),
+    find: (written) => (written.args[0]?.op === 'routine' ? iterate((_items, element) => element)(written) : undefined),
+    reduce: (written) => {
+      const { build, receiver, args, span } = written;
+      return receiver && callBack(written, args[0], args[1] ?? UNKNOWN, build.element(receiver, span));
+    },
+  }).flatMap(([names, idiom]) => names.split(' ').map((name) => [name, idiom] as const)),
+);
+
+/** A function called where it is written has one caller, so its parameters are plain variables. */
+function bindAtOnce(routine: Routine, args: readonly Expr[]): void {
+  if (routine.name !== '' || args.some(({ op }) => op === 'spread')) return;
+  for (const parameter of routine.parameters) {
+    const arg = typeof parameter.position === 'number' ? args[parameter.position] : undefined;
+    if (!arg) continue;
+    parameter.values.push(arg);
+    parameter.position = undefined;
+  }
+}
+
+/** Lowers a call, rewriting promises, iteration, reflection and mutation as the plain calls and stores they amount to. */
+export function invoke(
+  build: Builder,
+  callee: Expr,
+  args: readonly Expr[],
+  named: Fields | undefined,
+  span: Span,
+): Expr {
+  if (callee.op === 'routine') bindAtOnce(callee, args);
+  const name = lastName(callee);
+  const receiver = callee.op === 'member' ? callee.of : undefined;
+  const value =
+    IDIOMS.get(name)?.({ build, callee, receiver, args, named, span }) ?? build.call(callee, args, named, span);
+  if (name.length < 3 || args.length + (receiver ? 1 : 0) === 0) return value;
+  noteValidation(build, name, receiver, args);
+  return sanitises(name, args) ? build.checked(value, span) : value;
+}

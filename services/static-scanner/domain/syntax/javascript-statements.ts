@@ -1,0 +1,235 @@
+import type * as Js from 'oxc-parser';
+import { combine, lastName, NOTHING, REQUIRE, text, UNKNOWN } from './form.js';
+import type { Condition, Expr, Field, Routine, Span } from './form.js';
+import { JavaScriptExpressions } from './javascript-expressions.js';
+
+function nameOf(node: Js.ModuleExportName): string {
+  return node.type === 'Literal' ? node.value : node.name;
+}
+
+function leaves(branch: Js.Statement): Condition['leaves'] {
+  const [only, ...more] = branch.type === 'BlockStatement' ? branch.body : [branch];
+  if (!only || more.length > 0) return undefined;
+  if (only.type === 'ReturnStatement' && !only.argument) return 'function';
+  const call =
+    only.type === 'ExpressionStatement' ? only.expression : only.type === 'ReturnStatement' ? only.argument : null;
+  if (call?.type !== 'CallExpression' || call.callee.type !== 'MemberExpression') return undefined;
+  return call.callee.property.type === 'Identifier' && call.callee.property.name === 'exit' ? 'process' : undefined;
+}
+
+export class JavaScriptStatements extends JavaScriptExpressions {
+  private exports: Expr = UNKNOWN;
+
+  program(node: Js.Program): void {
+    const { build } = this;
+    const span = { start: 0, end: 0 };
+    build.declare('exports', 'function', 0);
+    this.exports = build.reference('exports');
+    const module = build.fields([{ key: 'exports', value: this.exports }], span);
+    build.declare('module', 'function', 0).values.push(module, { op: 'api', api: 'module' });
+    build.unit.exports = build.member(build.reference('module'), 'exports', span);
+    this.statements(node.body);
+  }
+
+  protected routine(node: Js.Function | Js.ArrowFunctionExpression, self: Expr): Routine {
+    const { build } = this;
+    const outer = this.self;
+    this.self = self;
+    const routine = build.inRoutine(node.id?.name ?? '', node, () => {
+      if (node.type === 'FunctionExpression' && node.id)
+        build.declare(node.id.name, 'function', node.start).values.push(build.routine);
+      for (const parameter of node.params) this.parameter(parameter);
+      if (node.body?.type === 'BlockStatement') this.statements(node.body.body);
+      else build.routine.returns.push(this.expression(node.body));
+    });
+    this.self = outer;
+    return routine;
+  }
+
+  /** A class and its instances are one record, which also takes whatever any method stores in `this`. */
+  protected classOf(node: Js.Class): Expr {
+    const { variable, reference } = this.build.temporary();
+    const base = this.expression(node.superClass);
+    const outer = this.self;
+    this.self = reference;
+    const fields: Field[] = [];
+    for (const member of node.body.body) {
+      if (member.type === 'StaticBlock') this.statements(member.body);
+      else if (member.type !== 'TSIndexSignature' && member.value) {
+        const key = this.key(member.key, member.computed);
+        const value =
+          member.value.type === 'FunctionExpression'
+            ? this.routine(member.value, reference)
+            : this.expression(member.value);
+        if (value.op === 'routine' && typeof key === 'string') value.name = key;
+        const isGetter = 'kind' in member && member.kind === 'get' && value.op === 'routine';
+        fields.push({ key, value: isGetter ? combine('either', value.returns) : value });
+      }
+    }
+    this.self = outer;
+    const record = this.build.fields(fields, node);
+    record.instance = reference;
+    variable.values.push(record, base);
+    return record;
+  }
+
+  private parameter(node: Js.ParamPattern): void {
+    const { build } = this;
+    if (node.type === 'Identifier') return build.parameter(build.declare(node.name, 'function', node.start));
+    const { variable, reference } = build.temporary();
+    build.parameter(variable, node.type === 'RestElement' ? 'rest' : undefined);
+    this.bind(node, reference, 'function');
+    if (node.type === 'TSParameterProperty' && node.parameter.type === 'Identifier') {
+      build.assign(build.member(this.self, node.parameter.name, node), reference);
+    }
+  }
+
+  private statements(nodes: readonly Js.Node[]): void {
+    for (const node of nodes) this.statement(node);
+  }
+
+  private inBlock(...nodes: (Js.Node | null)[]): void {
+    const outer = this.build.openBlock();
+    for (const node of nodes) this.statement(node);
+    this.build.scope = outer;
+  }
+
+  private statement(node: Js.Node | null | undefined): void {
+    if (!node) return;
+    const { build } = this;
+    switch (node.type) {
+      case 'ExpressionStatement': {
+        const value = this.expression(node.expression);
+        // `test && act()` is how a minifier writes `if`.
+        if (value.op === 'either' && value.parts[0]) {
+          build.condition(
+            value.parts[0],
+            node.start,
+            value.parts[1]?.op === 'call' && lastName(value.parts[1].callee) === 'exit' ? 'process' : undefined,
+          );
+        }
+        return;
+      }
+      case 'VariableDeclaration':
+        for (const { id, init } of node.declarations)
+          this.bind(id, this.expression(init), node.kind === 'var' ? 'function' : 'block');
+        return;
+      case 'ReturnStatement':
+        if (node.argument) build.routine.returns.push(this.expression(node.argument));
+        return;
+      case 'IfStatement':
+        build.condition(this.expression(node.test), node.start, leaves(node.consequent));
+        this.statement(node.consequent);
+        return this.statement(node.alternate);
+      case 'BlockStatement':
+      case 'TSModuleBlock': {
+        const outer = build.openBlock();
+        this.statements(node.body);
+        build.scope = outer;
+        return;
+      }
+      case 'FunctionDeclaration':
+      case 'ClassDeclaration':
+        return void this.declaration(node);
+      case 'ForStatement':
+        return this.inBlock(node.init, node.test, node.update, node.body);
+      case 'ForInStatement':
+      case 'ForOfStatement':
+        return this.loop(node);
+      case 'WhileStatement':
+      case 'DoWhileStatement':
+        return this.inBlock(node.test, node.body);
+      case 'WithStatement':
+        return this.inBlock(node.object, node.body);
+      case 'TryStatement':
+        return this.inBlock(node.block, node.handler, node.finalizer);
+      case 'CatchClause':
+        if (node.param) this.bind(node.param, UNKNOWN, 'block');
+        return this.statement(node.body);
+      case 'SwitchStatement':
+        return this.inBlock(node.discriminant, ...node.cases);
+      case 'SwitchCase':
+        build.condition(this.expression(node.test), node.start);
+        return this.statements(node.consequent);
+      case 'LabeledStatement':
+      case 'TSModuleDeclaration':
+        return this.statement(node.body);
+      case 'BreakStatement':
+      case 'ContinueStatement':
+        return;
+      default:
+        return this.moduleStatement(node);
+    }
+  }
+
+  private declaration(node: Js.Function | Js.Class): Expr {
+    const value = 'superClass' in node ? this.classOf(node) : this.routine(node, UNKNOWN);
+    if (node.id)
+      this.build.declare(node.id.name, 'superClass' in node ? 'block' : 'function', node.start).values.push(value);
+    return value;
+  }
+
+  private loop(node: Js.ForInStatement | Js.ForOfStatement): void {
+    const outer = this.build.openBlock();
+    const items = this.expression(node.right);
+    const element = node.type === 'ForOfStatement' ? this.build.element(items, node.right) : UNKNOWN;
+    if (node.left.type !== 'VariableDeclaration') this.bind(node.left, element, 'assign');
+    else
+      for (const { id } of node.left.declarations)
+        this.bind(id, element, node.left.kind === 'var' ? 'function' : 'block');
+    this.statement(node.body);
+    this.build.scope = outer;
+  }
+
+  private load(source: Js.StringLiteral): Expr {
+    return this.build.call(REQUIRE, [text(source.value)], undefined, source);
+  }
+
+  private export(name: string, value: Expr, span: Span): void {
+    this.build.assign(this.build.member(this.exports, name, span), value);
+  }
+
+  private moduleStatement(node: Js.Node): void {
+    const { build } = this;
+    switch (node.type) {
+      case 'ImportDeclaration': {
+        const module = node.importKind === 'type' ? NOTHING : this.load(node.source);
+        for (const specifier of node.specifiers) {
+          const name = specifier.type === 'ImportSpecifier' ? nameOf(specifier.imported) : 'default';
+          const value = specifier.type === 'ImportNamespaceSpecifier' ? module : build.member(module, name, specifier);
+          this.bind(specifier.local, value, 'function');
+        }
+        return;
+      }
+      case 'TSImportEqualsDeclaration':
+        if (node.moduleReference.type !== 'TSExternalModuleReference') return;
+        return this.bind(node.id, this.load(node.moduleReference.expression), 'function');
+      case 'ExportNamedDeclaration': {
+        const module = node.source && this.load(node.source);
+        for (const { local, exported } of node.specifiers) {
+          const value = module ? build.member(module, nameOf(local), local) : build.reference(nameOf(local));
+          this.export(nameOf(exported), value, node);
+        }
+        this.statement(node.declaration);
+        const declared =
+          node.declaration?.type === 'VariableDeclaration' ? node.declaration.declarations : [node.declaration];
+        for (const id of declared.map((declaration) => declaration?.id)) {
+          if (id?.type === 'Identifier') this.export(id.name, build.reference(id.name), node);
+        }
+        return;
+      }
+      case 'ExportDefaultDeclaration': {
+        const { declaration } = node;
+        const isDeclared = declaration.type === 'FunctionDeclaration' || declaration.type === 'ClassDeclaration';
+        return this.export('default', isDeclared ? this.declaration(declaration) : this.expression(declaration), node);
+      }
+      case 'ExportAllDeclaration':
+        if (node.exported) return this.export(nameOf(node.exported), this.load(node.source), node);
+        return build.assign(this.exports, this.load(node.source));
+      case 'TSExportAssignment':
+        return build.assign(this.exports, this.expression(node.expression));
+      default:
+        this.expression(node);
+    }
+  }
+}

@@ -1,0 +1,247 @@
+import type { Builder } from './builder.js';
+import { combine, list, NOTHING, text, UNKNOWN } from './form.js';
+import type { Expr, Field, Fields, Routine, Span } from './form.js';
+import { kindOf, spanOf } from './grammars.js';
+import type { SyntaxNode } from './grammars.js';
+import { invoke } from './idioms.js';
+import { isAllowList } from './validation.js';
+
+const ESCAPE = /\\(?:x(\w{2})|u(\w{4})|U(\w{8})|([0-7]{1,3})|(\r?\n|.))/gs;
+const SIMPLE_ESCAPES: Record<string, string> = {
+  n: '\n',
+  t: '\t',
+  r: '\r',
+  '\\': '\\',
+  "'": "'",
+  '"': '"',
+  '\n': '',
+  '\r\n': '',
+};
+
+function unescaped(content: string): string {
+  return content.replace(ESCAPE, (whole, x?: string, u?: string, wide?: string, octal?: string, other?: string) => {
+    if (other !== undefined) return SIMPLE_ESCAPES[other] ?? whole;
+    const code = octal ? parseInt(octal, 8) : parseInt(x ?? u ?? wide ?? '', 16);
+    return code <= 0x10ffff ? String.fromCodePoint(code) : whole;
+  });
+}
+
+/** Python reads `ｅｘｅｃ` as `exec`. */
+export function identifierOf(node: SyntaxNode | null | undefined): string {
+  return node?.text().normalize('NFKC') ?? '';
+}
+
+export function childrenOf(node: SyntaxNode | null | undefined): SyntaxNode[] {
+  return node?.namedChildren().filter((child) => !/^(?:comment|line_continuation)$/.test(kindOf(child))) ?? [];
+}
+
+/** Lowers expressions. Statements, and the functions that hold them, are left to the subclass. */
+export abstract class PythonExpressions {
+  /** Names that the current function declared `global` or `nonlocal`. */
+  protected outerNames = new Set<string>();
+
+  constructor(protected readonly build: Builder) {}
+
+  protected abstract routine(node: SyntaxNode): Routine;
+
+  protected expression(node: SyntaxNode | null | undefined): Expr {
+    if (!node) return NOTHING;
+    const { build } = this;
+    const kind = kindOf(node);
+    switch (kind) {
+      case 'identifier':
+        return build.read(identifierOf(node), build.routine);
+      case 'attribute':
+        return build.member(this.expression(node.field('object')), identifierOf(node.field('attribute')), spanOf(node));
+      case 'call':
+        return this.call(node);
+      case 'string':
+        return this.string(node);
+      case 'integer':
+      case 'float':
+        return text(String(Number(node.text())), 'number');
+      case 'true':
+      case 'false':
+        return text(kind, 'boolean');
+      case 'none':
+      case 'comment':
+        return NOTHING;
+      case 'subscript':
+        return this.subscript(node);
+      case 'generic_type': {
+        const [generic, parameters] = childrenOf(node);
+        return build.member(this.expression(generic), list(this.all(parameters)), build.routine);
+      }
+      case 'concatenated_string':
+        return combine('concat', this.all(node));
+      case 'binary_operator':
+        return this.binary(node.field('operator')?.text(), node.field('left'), node.field('right'), node);
+      case 'boolean_operator':
+        return combine('either', this.all(node));
+      case 'comparison_operator': {
+        const parts = this.all(node);
+        if (/\sin\s/.test(node.text()) && isAllowList(parts[1])) build.trust(parts[0]);
+        return combine('test', parts);
+      }
+      case 'not_operator':
+        return combine('test', this.all(node));
+      case 'conditional_expression': {
+        const [chosen = NOTHING, test = NOTHING, otherwise = NOTHING] = this.all(node);
+        build.condition(test, spanOf(node).start);
+        return combine('either', [chosen, otherwise]);
+      }
+      case 'list':
+      case 'tuple':
+      case 'set':
+      case 'expression_list':
+        return list(this.all(node));
+      case 'list_splat':
+        return { op: 'spread', of: this.expression(childrenOf(node)[0]) };
+      case 'dictionary':
+        return build.fields(
+          childrenOf(node).map((child) => this.field(child)),
+          spanOf(node),
+        );
+      case 'list_comprehension':
+      case 'set_comprehension':
+      case 'generator_expression':
+      case 'dictionary_comprehension':
+        return this.comprehension(node);
+      case 'lambda':
+        return this.routine(node);
+      case 'named_expression':
+        return this.bind(node.field('name'), this.expression(node.field('value')));
+      case 'assignment':
+        return this.bind(node.field('left'), this.expression(node.field('right')));
+      case 'augmented_assignment': {
+        const left = node.field('left');
+        return this.bind(
+          left,
+          this.binary(node.field('operator')?.text().slice(0, -1), left, node.field('right'), node),
+        );
+      }
+      case 'as_pattern': {
+        const [value, alias] = childrenOf(node);
+        return this.bind(childrenOf(alias)[0] ?? alias, this.expression(value));
+      }
+      case 'yield':
+        build.routine.returns.push(list(this.all(node), true));
+        return UNKNOWN;
+      case 'await':
+      case 'type':
+      case 'parenthesized_expression':
+        return this.all(node).at(-1) ?? NOTHING;
+      default:
+        return combine('derived', this.all(node));
+    }
+  }
+
+  protected all(node: SyntaxNode | null | undefined): Expr[] {
+    return childrenOf(node).map((child) => this.expression(child));
+  }
+
+  protected bindName(name: string, value: Expr, at: number): void {
+    if (!this.outerNames.has(name)) this.build.declare(name, 'function', at);
+    this.build.assign(this.build.reference(name), value);
+  }
+
+  protected bind(target: SyntaxNode | null | undefined, value: Expr): Expr {
+    const kind = kindOf(target);
+    if (!target) return value;
+    const span = spanOf(target);
+    if (kind === 'identifier') this.bindName(identifierOf(target), value, span.start);
+    else if (kind === 'attribute' || kind === 'subscript') this.build.assign(this.expression(target), value);
+    else if (kind === 'list_splat_pattern') this.bind(childrenOf(target)[0], value);
+    else childrenOf(target).forEach((part, index) => this.bind(part, this.build.member(value, String(index), span)));
+    return value;
+  }
+
+  private field(node: SyntaxNode): Field {
+    const [first, second] = childrenOf(node);
+    if (!second) return { key: null, value: this.expression(first) };
+    const key = kindOf(node) === 'keyword_argument' ? text(identifierOf(first)) : this.expression(first);
+    return { key: key.op === 'text' ? key.text : key, value: this.expression(second) };
+  }
+
+  private call(node: SyntaxNode): Expr {
+    const callee = this.expression(node.field('function'));
+    const written = node.field('arguments');
+    const span = spanOf(node);
+    const args: Expr[] = [];
+    const keywords: Field[] = [];
+    for (const argument of written && kindOf(written) !== 'argument_list' ? [written] : childrenOf(written)) {
+      if (/^(?:keyword_argument|dictionary_splat)$/.test(kindOf(argument))) keywords.push(this.field(argument));
+      else args.push(this.expression(argument));
+    }
+    const named: Fields | undefined = keywords.length > 0 ? this.build.fields(keywords, span) : undefined;
+    return invoke(this.build, callee, args, named, span);
+  }
+
+  private string(node: SyntaxNode): Expr {
+    const [opening, ...pieces] = node.namedChildren();
+    const prefix = opening?.text().toLowerCase() ?? '';
+    const parts = pieces.slice(0, -1).map((piece) => {
+      if (kindOf(piece) === 'interpolation') return this.expression(piece.field('expression'));
+      const written = piece.text();
+      const content = prefix.includes('f') ? written.replace(/([{}])\1/g, '$1') : written;
+      const escaped = !prefix.includes('r') && content.includes('\\');
+      const span: Span = escaped ? spanOf(piece) : { start: 0, end: 0 };
+      return this.build.string(escaped ? unescaped(content) : content, span);
+    });
+    return parts.length > 1 ? combine('concat', parts) : (parts[0] ?? text(''));
+  }
+
+  private subscript(node: SyntaxNode): Expr {
+    const [owner, ...indexes] = childrenOf(node);
+    const of = this.expression(owner);
+    const span = spanOf(node);
+    const keys = indexes.map((index) => this.expression(index));
+    if (kindOf(indexes[0]) !== 'slice')
+      return this.build.member(of, keys.length > 1 ? list(keys) : (keys[0] ?? UNKNOWN), span);
+    const method = /^:\s*:\s*-\s*1$/.test(indexes[0]?.text() ?? '') ? 'reverse' : 'slice';
+    return this.build.call(this.build.member(of, method, span), [], undefined, span);
+  }
+
+  private binary(
+    operator: string | undefined,
+    leftNode: SyntaxNode | null,
+    rightNode: SyntaxNode | null,
+    node: SyntaxNode,
+  ): Expr {
+    const left = this.expression(leftNode);
+    const right = this.expression(rightNode);
+    if (operator === '+') return combine('concat', [left, right]);
+    if (operator === '/' && right.op !== 'derived') return combine('concat', [left, text('/'), right]);
+    if (operator !== '%') return combine('derived', [left, right]);
+    const span = spanOf(node);
+    return this.build.call(
+      this.build.member(left, 'format', span),
+      right.op === 'list' ? right.items : [right],
+      undefined,
+      span,
+    );
+  }
+
+  private comprehension(node: SyntaxNode): Expr {
+    const { build } = this;
+    const [body, ...clauses] = childrenOf(node);
+    const span = spanOf(node);
+    const outer = build.openBlock();
+    for (const clause of clauses) {
+      const [target, source] = childrenOf(clause);
+      if (kindOf(clause) !== 'for_in_clause' || !target) {
+        build.condition(this.expression(target), span.start);
+        continue;
+      }
+      const element = build.element(this.expression(source), span);
+      // A comprehension's names are its own, unlike those of any other block.
+      const names = target.findAll({ rule: { kind: 'identifier' } }).map(identifierOf);
+      for (const name of names) build.declare(name, 'block', span.start);
+      this.bind(target, element);
+    }
+    const value =
+      body && kindOf(body) === 'pair' ? build.fields([this.field(body)], span) : list([this.expression(body)], true);
+    build.scope = outer;
+    return value;
+  }
+}

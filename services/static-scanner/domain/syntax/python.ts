@@ -1,0 +1,194 @@
+import { Builder } from './builder.js';
+import { combine, NOTHING, REQUIRE, text } from './form.js';
+import type { Condition, Expr, Field, Routine, Span, Unit } from './form.js';
+import { firstError, kindOf, parseTree, spanOf } from './grammars.js';
+import type { SyntaxNode } from './grammars.js';
+import { childrenOf, identifierOf, PythonExpressions } from './python-expressions.js';
+import { declareIn, WILDCARD } from './scopes.js';
+
+const COMPOUND = /^(?:block|module|ERROR|\w+_(?:statement|clause)|with_item)$/;
+/** The interpreter would decode such a file into other code than the one read here. */
+const DISGUISING_CODEC = /^(?:.*\n)?[ \t]*#.*coding[:=][ \t]*(?:utf.?7|(?:raw.)?unicode.escape|rot.?13|punycode|idna)/i;
+
+function leaves(branch: SyntaxNode | null): Condition['leaves'] {
+  const body = childrenOf(branch);
+  const only = body.length === 1 && kindOf(body[0]) !== 'if_statement' ? (body[0]?.text() ?? '') : '';
+  if (/^return(?: None)?$/.test(only)) return 'function';
+  return /^(?:(?:\w+\.)?_?(?:exit|quit)\(\d?\)|raise SystemExit(?:\(\d?\))?)$/.test(only) ? 'process' : undefined;
+}
+
+class PythonStatements extends PythonExpressions {
+  module(root: SyntaxNode): void {
+    const { build } = this;
+    this.statement(root);
+    const fields: Field[] = [...(build.scope.names?.keys() ?? [])].map((key) => ({ key, value: build.reference(key) }));
+    const wildcards = build.scope.parent?.names?.get(WILDCARD)?.values ?? [];
+    build.unit.exports = combine('either', [{ ...build.fields([], build.routine), fields }, ...wildcards]);
+  }
+
+  /** `self` is what the first parameter of a method stands for. */
+  protected routine(node: SyntaxNode, self?: Expr): Routine {
+    const { build, outerNames } = this;
+    const parameters = childrenOf(node.field('parameters'));
+    const defaults = parameters.map((parameter) => this.expression(parameter.field('value')));
+    const body = node.field('body');
+    const whole = spanOf(node);
+    const signature = { start: whole.start, end: node.field('parameters')?.range().end.index ?? whole.end };
+    this.outerNames = new Set();
+    const routine = build.inRoutine(identifierOf(node.field('name')), signature, () => {
+      parameters.forEach((parameter, index) =>
+        this.parameter(parameter, defaults[index], index === 0 ? self : undefined),
+      );
+      if (kindOf(node) === 'lambda') build.routine.returns.push(this.expression(body));
+      else
+        childrenOf(body).forEach((statement, index) =>
+          index === 0 ? this.opening(statement) : this.statement(statement),
+        );
+    });
+    this.outerNames = outerNames;
+    return routine;
+  }
+
+  private opening(statement: SyntaxNode): void {
+    if (kindOf(statement) !== 'expression_statement') return this.statement(statement);
+    const [value] = this.all(statement);
+    if (value?.op === 'text' && value.type === 'string') this.build.routine.documentation = value.text;
+  }
+
+  private parameter(node: SyntaxNode, fallback: Expr | undefined, self: Expr | undefined): void {
+    const written = /^(\*{0,2})\s*([\p{ID_Continue}]+)/u.exec(identifierOf(node));
+    if (!written?.[2]) return;
+    const variable = this.build.declare(written[2], 'function', this.build.routine.start);
+    if (self)
+      return void this.build.scope.names?.set(
+        variable.name,
+        self.op === 'name' && self.variable ? self.variable : variable,
+      );
+    const annotation = node.field('type');
+    if (annotation) variable.annotation = this.expression(annotation);
+    if (fallback && fallback.op !== 'nothing') variable.values.push(fallback);
+    this.build.parameter(variable, written[1] === '*' ? 'rest' : written[1] === '**' ? 'keywords' : undefined);
+  }
+
+  private statement(node: SyntaxNode): void {
+    const { build } = this;
+    const kind = kindOf(node);
+    switch (kind) {
+      case 'function_definition':
+      case 'class_definition':
+      case 'decorated_definition': {
+        const { key, value } = this.definition(node);
+        return this.bindName(key, value, spanOf(node).start);
+      }
+      case 'return_statement':
+        return void build.routine.returns.push(...this.all(node));
+      case 'if_statement':
+      case 'elif_clause': {
+        const [test, ...branches] = childrenOf(node);
+        build.condition(this.expression(test), spanOf(node).start, leaves(node.field('consequence')));
+        return branches.forEach((branch) => this.statement(branch));
+      }
+      case 'case_pattern':
+        return build.condition(combine('test', this.all(node)), spanOf(node).start);
+      case 'for_statement': {
+        const [target, items, ...branches] = childrenOf(node);
+        this.bind(target, build.element(this.expression(items), spanOf(items ?? node)));
+        return branches.forEach((branch) => this.statement(branch));
+      }
+      case 'global_statement':
+      case 'nonlocal_statement':
+        return childrenOf(node).forEach((name) => this.outerNames.add(identifierOf(name)));
+      case 'import_statement':
+        return childrenOf(node).forEach((imported) => this.importModule(imported));
+      case 'import_from_statement':
+        return this.importFrom(node);
+      case 'exec_statement':
+        return void build.call({ op: 'api', api: 'exec' }, this.all(node), undefined, spanOf(node));
+      default:
+        if (COMPOUND.test(kind)) for (const child of node.namedChildren()) this.statement(child);
+        else this.expression(node);
+    }
+  }
+
+  /** A decorator is a call that is handed the function. The name goes on meaning the function itself. */
+  private definition(node: SyntaxNode, self?: Expr): { key: string; value: Expr } {
+    const defined = node.field('definition') ?? node;
+    const decorators = defined === node ? [] : childrenOf(node).slice(0, -1);
+    const written = new Set(decorators.map((decorator) => decorator.text()));
+    const isClass = kindOf(defined) === 'class_definition';
+    const value = isClass
+      ? this.classOf(defined)
+      : this.routine(defined, written.has('@staticmethod') ? undefined : self);
+    for (const decorator of decorators)
+      this.build.call(this.all(decorator)[0] ?? NOTHING, [value], undefined, spanOf(decorator));
+    const isProperty = written.has('@property') && value.op === 'routine';
+    return { key: identifierOf(defined.field('name')), value: isProperty ? combine('either', value.returns) : value };
+  }
+
+  /** A class and its instances are one record, which also takes whatever any method stores in `self`. */
+  private classOf(node: SyntaxNode): Expr {
+    const { variable, reference } = this.build.temporary();
+    const bases = this.all(node.field('superclasses'));
+    const record = this.build.fields([], spanOf(node));
+    for (const statement of childrenOf(node.field('body'))) {
+      const [first] = childrenOf(statement);
+      if (kindOf(statement).endsWith('_definition')) {
+        const { key, value } = this.definition(statement, reference);
+        record.fields.push({ key: key === '__init__' ? 'constructor' : key, value });
+      } else if (first && kindOf(first) === 'assignment') {
+        record.fields.push({ key: identifierOf(first.field('left')), value: this.expression(first) });
+      } else this.statement(statement);
+    }
+    record.instance = reference;
+    variable.values.push(record, ...bases);
+    return record;
+  }
+
+  private load(module: string, span: Span): Expr {
+    return this.build.call(REQUIRE, [text(module)], undefined, span);
+  }
+
+  private importModule(node: SyntaxNode): void {
+    const span = spanOf(node);
+    const module = identifierOf(node.field('name') ?? node);
+    const loaded = this.load(module, span);
+    const alias = node.field('alias');
+    const [top = module] = module.split('.');
+    if (alias) this.bindName(identifierOf(alias), loaded, span.start);
+    else this.bindName(top, top === module ? loaded : this.load(top, span), span.start);
+  }
+
+  private importFrom(node: SyntaxNode): void {
+    const { build } = this;
+    const [from, ...names] = childrenOf(node);
+    const module = identifierOf(from);
+    const loaded = this.load(module, spanOf(node));
+    for (const imported of names) {
+      const span = spanOf(imported);
+      const name = identifierOf(imported.field('name') ?? imported);
+      if (name === WILDCARD) {
+        if (build.scope.parent) declareIn(build.scope.parent, WILDCARD, build.routine).values.push(loaded);
+        continue;
+      }
+      // The name may be a module of its own, which importing then runs.
+      this.load(module.endsWith('.') ? module + name : `${module}.${name}`, span);
+      this.bindName(identifierOf(imported.field('alias')) || name, build.member(loaded, name, span), span.start);
+    }
+  }
+}
+
+/** Of a `.pth` file, the interpreter runs only the lines that begin with an import. */
+export function pathFileCode(content: string): string {
+  return content.replace(/^(?!import[ \t]).*$/gm, (line) => ' '.repeat(line.length));
+}
+
+/** Fills the unit with as much as could be parsed. Returns where the first syntax error is, if there is one. */
+export function lowerPython(unit: Unit): number | undefined {
+  const code = unit.path.endsWith('.pth') && !unit.embeddedAt ? pathFileCode(unit.text) : unit.text;
+  // A lone carriage return ends a line, and so a comment, for the interpreter but not for the grammar.
+  const root = parseTree('python', code.replace(/\r(?!\n)/g, '\n'));
+  const build = new Builder(unit);
+  new PythonStatements(build).module(root);
+  build.finish();
+  return DISGUISING_CODEC.test(code) ? 0 : firstError(root);
+}

@@ -1,0 +1,75 @@
+import { isNamedAfter, isUnder, SHARED_HOSTS } from '../../../infra/hosts/domains.js';
+import { providerOf, REGISTRY_VARIABLE } from '../../../infra/hosts/providers.js';
+import { shown } from '../domain/effect.js';
+import type { Effect, Taint } from '../domain/effect.js';
+import type { Facts } from '../domain/facts.js';
+import { ROOT } from '../domain/syntax/form.js';
+import { flows, isLoopback, knownHost, runsAtInstall } from './rule.js';
+import type { Hit, Rule } from './rule.js';
+
+/** Each with the variable that its secret would go by, which says who issued it. */
+const SECRET_FILES: readonly [RegExp, string | null][] = [
+  [/\.ssh(?:\/(?!known_hosts|config|.*\.pub$)|$)|\bid_(?:rsa|ed25519|ecdsa|dsa)$/, null],
+  [/\.aws(?:\/(?!config)|$)/, 'AWS_KEY'],
+  [/\.config\/gcloud|application_default_credentials/, 'GOOGLE_KEY'],
+  [/\.azure\//, 'AZURE_KEY'],
+  [/\.config\/gh\/|\.git-credentials/, 'GITHUB_TOKEN'],
+  [/\.npmrc$/, 'NPM_TOKEN'],
+  [/\.pypirc$/, 'PYPI_TOKEN'],
+  [/\.claude\/\.credentials|\.claude\.json/, 'ANTHROPIC_KEY'],
+  [/\.netrc$|\.kube\/config|\.docker\/config|\.gnupg|\/etc\/(?:shadow|passwd)|\/proc\/[^/]+\/environ|_history$/, null],
+  [/(?:^|\/)\.env(?:\.(?:local|production))?$|claude_desktop_config|\.cursor\/mcp\.json/, null],
+  [/wallet\.dat|\.ethereum\/keystore|solana\/id\.json|Login Data|\/Cookies$|\.keychain/, null],
+];
+const SECRET_NAME = /(?:TOKEN|SECRET|KEY|PASSWORD|PAT)(?:_ID)?$/i;
+
+function isIssuer(variable: string | null, host: string): boolean {
+  if (variable === null || SHARED_HOSTS.test(host)) return false;
+  if (REGISTRY_VARIABLE.test(variable)) return /^(?:registry|upload|npm)\./.test(host) || isNamedAfter(host, variable);
+  return (
+    isNamedAfter(host, variable) || (providerOf(variable)?.domains.some((domain) => isUnder(host, domain)) ?? false)
+  );
+}
+
+function judge(facts: Facts, effect: Effect, source: Taint): Pick<Hit, 'message' | 'severity'> | undefined {
+  const hosts = effect.targets.flatMap((address) => knownHost(address) ?? []);
+  const outside = hosts.filter((host) => !isLoopback(host));
+  if (hosts.length > 0 && outside.length === 0) return undefined;
+  const atInstall = runsAtInstall(facts, effect);
+  const sent = `is sent ${outside[0] ? `to ${outside[0]}` : 'over the network'}${atInstall ? ' at install' : ''}`;
+  const isCertain = outside.length > 0 || atInstall;
+  if (source.kind === 'environment') {
+    return source.whole || isCertain
+      ? { message: `The whole environment ${sent}`, severity: isCertain ? 'critical' : 'high' }
+      : undefined;
+  }
+  if (source.kind === 'variable') {
+    const { detail: name } = source;
+    const hasIssuer = providerOf(name) !== undefined || REGISTRY_VARIABLE.test(name);
+    const isAstray = outside.length > 0 && !outside.some((host) => isIssuer(name, host));
+    if (!SECRET_NAME.test(name) || !hasIssuer || !isAstray) return undefined;
+    return { message: `${name} ${sent}, which did not issue it`, severity: atInstall ? 'critical' : 'high' };
+  }
+  const path = source.detail.replaceAll('\\', '/');
+  const [, issuer] = SECRET_FILES.find(([pattern]) => pattern.test(path)) ?? [];
+  if (issuer === undefined || path.startsWith(ROOT) || outside.some((host) => isIssuer(issuer, host))) return undefined;
+  // A tool may take its own key out of a settings file and use it.
+  if (!source.whole && (outside.length === 0 || /\.env|\.json$/.test(path))) return undefined;
+  return { message: `The content of ${shown(path)} ${sent}`, severity: isCertain ? 'critical' : 'high' };
+}
+
+export const credentialExfiltration: Rule = {
+  id: 'credential_exfiltration',
+  kind: 'defect',
+  severity: 'critical',
+  title: 'Credentials or the whole environment are sent out',
+  rationale:
+    "A secret file, the whole environment, or a well-known provider's key flows into a network request. A key that goes " +
+    'to its own issuer is use, and no finding. It is high when the address is not known, and for a single key outside install.',
+  remedy: 'Do not install it. If it has run, replace every secret that it could read.',
+  check: (facts) =>
+    flows(facts, ['environment', 'file', 'variable'], ['send']).flatMap(({ effect, source }) => {
+      const verdict = judge(facts, effect, source);
+      return verdict ? [{ ...verdict, at: effect.at, origin: source.at }] : [];
+    }),
+};

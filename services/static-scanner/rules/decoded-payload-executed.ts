@@ -1,0 +1,28 @@
+import { flows } from './rule.js';
+import type { Rule } from './rule.js';
+
+export const decodedPayloadExecuted: Rule = {
+  id: 'decoded_payload_executed',
+  kind: 'defect',
+  severity: 'critical',
+  title: 'A decoded payload is run',
+  rationale:
+    'Code is kept encoded, compressed, reversed or encrypted, and run once decoded. That serves only to keep it from ' +
+    'being read. It is high when the encoded text could not be traced to the package itself.',
+  remedy: 'Do not install it. If it is yours, ship the code as plain source.',
+  check: (facts) =>
+    flows(facts, ['payload', 'decoded'], ['shell', 'evaluate', 'spawn', 'interpret'])
+      .filter(
+        ({ effect, source }) =>
+          source.whole &&
+          (/^(?:shell|evaluate)$/.test(effect.kind) ||
+            source.viaFile ||
+            (effect.kind === 'spawn' && source.kind === 'payload')),
+      )
+      .map(({ effect, source }) => ({
+        at: effect.at,
+        origin: source.at,
+        severity: source.kind === 'payload' ? 'critical' : 'high',
+        message: `${source.kind === 'payload' ? 'An encoded payload' : 'Encoded text'} is decoded and run`,
+      })),
+};

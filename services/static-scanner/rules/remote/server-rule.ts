@@ -1,0 +1,13 @@
+import type { ToolDefinition } from '../../../../contracts/definitions.js';
+import type { RuleInfo } from '../../../../contracts/finding.js';
+import type { Severity } from '../../../../contracts/primitives.js';
+import type { ToolTraits } from '../../../../infra/definitions/traits.js';
+
+export interface ListedTool extends ToolDefinition {
+  readonly traits: ToolTraits;
+}
+
+/** A rule on the tool list of a server whose code cannot be seen. */
+export interface ServerRule extends RuleInfo {
+  check(tools: readonly ListedTool[]): { message: string; tool?: string; severity?: Severity }[];
+}

@@ -1,0 +1,15 @@
+import type { Rule } from './rule.js';
+
+export const unreadableCode: Rule = {
+  id: 'unreadable_code',
+  kind: 'defect',
+  severity: 'medium',
+  title: 'Code that the tool loads could not be read',
+  rationale:
+    'A file that cannot be parsed, is compiled, or passes a limit may do anything. The answer is never "safe" while one is loaded.',
+  remedy: 'Read the file yourself, or compare it with its source.',
+  check: ({ unread }) =>
+    unread
+      .filter(({ loaded }) => loaded)
+      .map(({ path, reason }) => ({ at: path, message: `A file that it loads could not be read: ${reason}` })),
+};
