@@ -36,6 +36,23 @@ export default class Catalog0000000000012 extends ForwardMigration {
     create index on api.catalog (by_adoption, tool);
     create index on api.catalog (by_freshness, tool);
 
+    -- Finds a rare word without reading every row. It is a table apart, so that a re-score does not touch its index,
+    -- and uses no extension, which the database's user may not be allowed to install.
+    create function trigrams(words text) returns text[] language sql immutable as $$
+      select array(select distinct substr(words, n, 3) collate "C" from generate_series(1, length(words) - 2) n
+        where strpos(substr(words, n, 3), ' ') = 0) $$;
+    create table api.catalog_text (tool text collate "C" primary key, trigrams text[] collate "C" not null);
+    create index on api.catalog_text using gin (trigrams) with (gin_pending_list_limit = 256);
+    create function index_catalog_text() returns trigger language plpgsql as $$
+      begin
+        insert into api.catalog_text values (new.tool, trigrams(new.search))
+        on conflict (tool) do update set trigrams = excluded.trigrams;
+        return null;
+      end $$;
+    create trigger added after insert on api.catalog for each row execute function index_catalog_text();
+    create trigger described after update of description on api.catalog
+      for each row when (old.description is distinct from new.description) execute function index_catalog_text();
+
     -- Every version that has held a tool's mark. One that lost it stays, for mirrors of the sub-registry to delete.
     create table api.certified (
       tool text collate "C" not null,

@@ -10,8 +10,14 @@ onBothBuses('verdicts', (bus) => {
   beforeAll(() => stage.start(bus));
   afterAll(() => stage.runtime.stop());
 
-  describe('scoring', () => scoringScenarios(stage));
-  describe('the certified catalog', () => catalogScenarios(stage));
+  describe('scoring', () => {
+    scoringScenarios(stage);
+  });
+  describe('the certified catalog', () => {
+    catalogScenarios(stage);
+  });
   // Last, since it ends by damaging the log.
-  describe('proofs', () => proofScenarios(stage));
+  describe('proofs', () => {
+    proofScenarios(stage);
+  });
 });

@@ -21,7 +21,7 @@ test("every root and inclusion proof satisfies Sigstore's verifier", () => {
     const hashes = inclusionPath(index, [0, size]).map(hashOf);
     const entry = { canonicalizedBody: leaves[index], inclusionProof: { logIndex: index, hashes } };
     expect(() => verifyMerkleInclusion(entry, { logSize: size, logHash: head(size).root })).not.toThrow();
-    expect(() => verifyMerkleInclusion(entry, { logSize: size, logHash: forged })).toThrow();
+    expect(() => verifyMerkleInclusion(entry, { logSize: size, logHash: forged })).toThrow('root hash');
     expect(provesInclusion(leafHash(leaves[index]!), index, hashes, head(size))).toBe(true);
     expect(provesInclusion(forged, index, hashes, head(size))).toBe(false);
     expect(provesInclusion(leafHash(leaves[index]!), index + 1, hashes, head(size))).toBe(false);

@@ -20,6 +20,8 @@ type Position = z.infer<typeof Position>;
 /** A condition in SQL, with `?` for its one value. */
 type Condition = readonly [sql: string, value: unknown];
 
+const MAX_CANDIDATES = 1000;
+
 const CERTIFIED = 'from api.certified k where k.tool = c.tool and k.active';
 
 function conditionsOf(query: CatalogQuery): Condition[] {
@@ -29,7 +31,7 @@ function conditionsOf(query: CatalogQuery): Condition[] {
   const conditions: Condition[] = [
     ...words.map((word): Condition => ['search like lower(? collate "C")', `%${word.replace(/[\\%_]/g, '\\$&')}%`]),
     ['surface = ?', query.surface],
-    ["coalesce(decision, 'unchecked') = ?", query.decision],
+    query.decision === 'unchecked' ? ['decision is null and ?', true] : ['decision = ?', query.decision],
     ['by_trust <= -?::bigint', query.min_trust],
     ['by_trust <= -?::bigint', tiers[band]?.from],
     ['by_trust > -?::bigint', tiers[band - 1]?.from],
@@ -55,10 +57,12 @@ export class Catalog {
     const freshAfter = after?.freshAfter ?? Date.now() - FRESH_MS;
     // The default ranking is two runs by trust: fresh evidence, then the rest.
     const runs = query.sort !== 'default' ? [undefined] : after?.fresh === false ? [false] : [true, false];
+    const candidates = await this.candidates(query.q);
     const rows: Row[] = [];
     for (const [index, fresh] of runs.entries()) {
       if (rows.length > query.limit) break;
       const conditions = conditionsOf(query);
+      if (candidates) conditions.push(['tool = any(?::text[])', candidates]);
       if (fresh !== undefined) conditions.push([`by_freshness ${fresh ? '<' : '>='} -?::bigint`, freshAfter]);
       const wanted = query.limit + 1 - rows.length;
       rows.push(...(await this.rows(query, caller, conditions, freshAfter, index === 0 ? after : undefined, wanted)));
@@ -68,6 +72,16 @@ export class Catalog {
       items: await this.entries(rows, caller),
       next_cursor: last ? writeCursor({ freshAfter, fresh: last.fresh, rank: last.rank, tool: last.tool }) : null,
     };
+  }
+
+  /** The few tools that could hold these words. Where many could, reading in rank order fills a page sooner. */
+  private async candidates(words = ''): Promise<string[] | undefined> {
+    if (!/\S{3}/.test(words)) return undefined;
+    const rows = await this.db.rows<{ tool: string }>(
+      'select tool from api.catalog_text where trigrams @> trigrams(lower($1 collate "C")) limit $2',
+      [words.replace(/\s/g, ' '), MAX_CANDIDATES],
+    );
+    return rows.length < MAX_CANDIDATES ? rows.map(({ tool }) => tool) : undefined;
   }
 
   private rows(

@@ -10,7 +10,8 @@ import { assess } from './assess.js';
 import { tierOf } from './score.js';
 
 const found = (...findings: ReturnType<typeof aFinding>[]): Sketch => ({ scan: { findings } });
-const many = (severity: 'medium' | 'low') => [...'abcdefg'].map((id) => aFinding(severity, { rule: severity + id }));
+const many = (severity: 'medium' | 'low') =>
+  'abcdefg'.split('').map((id) => aFinding(severity, { rule: severity + id }));
 const deep = { path: ['dep@1.0.0'], package: { ecosystem: 'npm', name: 'dep', version: '1.0.0' } };
 const inSandbox = (severity: 'high' | 'medium' | 'low') => ({ findings: [aFinding(severity, { source: 'sandbox' })] });
 const unread = { skipped: [{ path: 'big.js', reason: 'too large', loaded: true }] };
@@ -130,7 +131,7 @@ describe('certification', () => {
 
 describe('for any evidence', () => {
   const severity = fc.constantFrom(...SEVERITIES);
-  const rule = fc.constantFrom(...'abcdefghij');
+  const rule = fc.constantFrom(...'abcdefghij'.split(''));
   const finding = fc.tuple(severity, rule).map(([level, id]) => aFinding(level, { rule: `${level}_${id}` }));
   const match = fc.record({ severity, id: rule, path: fc.constantFrom([], ['dep@1']) }).map(aMatch);
   const sketch = fc.record({
