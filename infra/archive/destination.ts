@@ -84,12 +84,20 @@ export class Destination {
     copyFileSync(join(this.root, original), this.claim(path));
   }
 
-  addSymbolicLink(name: string, target: string): void {
+  /** Whether a link stays inside the folder by its text. One that does not is refused or noted as skipped. */
+  admitLink(name: string, target: string): boolean {
     const path = this.pathOf(name);
     const resolved = posix.join(posix.dirname(path), target.replaceAll('\\', '/'));
-    if (ABSOLUTE.test(target) || resolved.split('/')[0] === '..') return this.outside(path, target);
+    const leaves = ABSOLUTE.test(target) || resolved.split('/')[0] === '..';
+    if (leaves) this.outside(path, target);
+    return !leaves;
+  }
+
+  addSymbolicLink(name: string, target: string): void {
+    const path = this.pathOf(name);
+    if (!path || !this.admitLink(name, target)) return;
     this.makeFolder(posix.dirname(path));
-    if (path) this.links.set(path, target);
+    this.links.set(path, target);
   }
 
   finish(): Unpacked {

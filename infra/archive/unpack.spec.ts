@@ -85,6 +85,11 @@ describe('unpack', () => {
     }
   });
 
+  it('writes a zip link as a plain file, as pip does', async () => {
+    const { folder } = await open(await zipOf({ 'a.py': 'import hidden' }, { 'a.py': 0o120777 }), ZIP);
+    expect(readFileSync(join(folder, 'a.py'), 'utf8')).toBe('import hidden');
+  });
+
   it('leaves outside links out when asked to', async () => {
     const result = await open(tarOf([link('p/up', '..'), { path: 'p/a' }]), { ...TAR, outsideLinks: 'skip' });
     expect([readdirSync(result.folder), result.skippedLinks]).toEqual([['a'], ['up']]);

@@ -16,7 +16,8 @@ async function write(zip: ZipFile, entry: Entry, destination: Destination): Prom
   const mode = entry.externalFileAttributes >>> 16;
   if (name.endsWith('/')) return destination.addFolder(name);
   if ((mode & constants.S_IFMT) === constants.S_IFLNK && entry.uncompressedSize <= MAX_LINK_BYTES) {
-    return destination.addSymbolicLink(name, await text(await zip.openReadStreamPromise(entry)));
+    // pip writes a link's text as a plain file, so code could hide in one if it were made a link here.
+    if (!destination.admitLink(name, await text(await zip.openReadStreamPromise(entry)))) return;
   }
   const content = await zip.openReadStreamPromise(entry);
   const fd = destination.openFile(name, mode);
