@@ -23,8 +23,8 @@ export async function readJson<T>(response: Response, schema: z.ZodType<T>, what
 }
 
 /** The failure for a status that a client has nothing more to say about. */
-export function unexpectedStatus({ status, url }: Response, what: string): Failure {
-  return refusal(status, new URL(url).host, what);
+export function unexpectedStatus({ status, url, headers }: Response, what: string): Failure {
+  return refusal(status, new URL(url).host, what, headers.get('retry-after'));
 }
 
 /** Streams a body to a file, and returns its sha256. */

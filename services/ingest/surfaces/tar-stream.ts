@@ -14,6 +14,8 @@ export interface Capture {
 
 /** Four bytes of zstd can stand for 128 KiB, and the decoder inflates all that it is given at once. */
 const ZSTD_SLICE_BYTES = 512;
+/** Each chunk is a round trip to the thread pool, which on a busy machine costs more than inflating it. */
+const CHUNK_BYTES = 1 << 20;
 
 async function* unzstd(file: string): AsyncGenerator<Buffer> {
   const ready: Buffer[] = [];
@@ -32,9 +34,10 @@ async function* unzstd(file: string): AsyncGenerator<Buffer> {
 async function inflated(file: string): Promise<AsyncIterable<Buffer>> {
   const magic = (await buffer(createReadStream(file, { end: 3 }))).toString('hex');
   if (magic === '28b52ffd') return unzstd(file);
-  if (!magic.startsWith('1f8b')) return createReadStream(file);
+  const packed = createReadStream(file, { highWaterMark: CHUNK_BYTES });
+  if (!magic.startsWith('1f8b')) return packed;
   // The pipeline passes any error on to the stream that it returns.
-  return pipeline(createReadStream(file), createGunzip({ chunkSize: 64 << 10 }), () => undefined);
+  return pipeline(packed, createGunzip({ chunkSize: CHUNK_BYTES }), () => undefined);
 }
 
 /**
