@@ -22,17 +22,6 @@ function placeable(events: readonly Event[], order: VersionOrder): Event[] {
   return kept;
 }
 
-/** The events at each distinct version, earliest first, without the origin. */
-function steps(events: readonly Event[], order: VersionOrder): { at: string; bounds: Set<string> }[] {
-  const found: { at: string; bounds: Set<string> }[] = [];
-  for (const [bound, at] of events.filter((event) => !isOrigin(event)).sort((a, b) => order.compare(a[1], b[1]))) {
-    const last = found.at(-1);
-    if (last && order.compare(last.at, at) === 0) last.bounds.add(bound);
-    else found.push({ at, bounds: new Set([bound]) });
-  }
-  return found;
-}
-
 function inRange(range: Range, version: string, native: VersionOrder): boolean {
   const order = range.type === 'SEMVER' && semverOrder.reads(version) ? semverOrder : native;
   if (!order.reads(version)) return coversEverything(range);
@@ -42,13 +31,11 @@ function inRange(range: Range, version: string, native: VersionOrder): boolean {
 
   const events = placeable(range.events, order);
   let open = events.some(isOrigin);
-  for (const { at, bounds } of steps(events, order)) {
+  // Events at one version keep the record's order, which is how OSV's own tools break the tie.
+  for (const [bound, at] of events.filter((event) => !isOrigin(event)).sort((a, b) => order.compare(a[1], b[1]))) {
     const position = order.compare(version, at);
     if (position < 0) break;
-    const begins = bounds.has('introduced');
-    const ends = bounds.has('fixed') || (bounds.has('last_affected') && position > 0);
-    // Both at one version: two spans that touch if one is open, and otherwise a span that ends where it begins.
-    if (begins !== ends) open = begins;
+    if (bound !== 'last_affected' || position > 0) open = bound === 'introduced';
   }
   return open;
 }
