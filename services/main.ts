@@ -4,6 +4,7 @@ import { VERSION } from '../infra/config/version.js';
 import { messageOf } from '../infra/failure.js';
 import { addAdvisoriesCommands } from './cli/advisories/commands.js';
 import { addCoreCommands } from './cli/core/commands.js';
+import { addGatingCommands } from './cli/gating/commands.js';
 import { addOperatingCommands } from './cli/operating/commands.js';
 import { addProofsCommands } from './cli/proofs/commands.js';
 import { addRemoteCommands } from './cli/remote/commands.js';
@@ -22,6 +23,7 @@ for (const addCommands of [
   addCoreCommands,
   addScanCommands,
   addWatchingCommands,
+  addGatingCommands,
   addProofsCommands,
   addAdvisoriesCommands,
   addRemoteCommands,

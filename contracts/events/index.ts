@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import { advisoryEvents } from './advisories.js';
 import type { Envelope, EventSchema } from './envelope.js';
 import { operatingEvents } from './operating.js';
+import { ownershipEvents } from './ownership.js';
 import { pipelineEvents } from './pipeline.js';
 import { registryEvents } from './registry.js';
 import { remoteEvents } from './remote.js';
@@ -18,6 +19,7 @@ export const EVENTS = {
   ...surfaceEvents,
   ...remoteEvents,
   ...operatingEvents,
+  ...ownershipEvents,
 } satisfies Record<string, EventSchema>;
 
 export type EventType = keyof typeof EVENTS;

@@ -2,8 +2,10 @@ import { Module } from '@nestjs/common';
 import { AccessModule } from './access/access.module.js';
 import { AdoptionModule } from './adoption/adoption.module.js';
 import { AdvisoriesModule } from './advisories/advisories.module.js';
+import { BadgesModule } from './badges/badges.module.js';
 import { CatalogModule } from './catalog/catalog.module.js';
 import { ChecksModule } from './checks/checks.module.js';
+import { McpModule } from './mcp/mcp.module.js';
 import { OperationsModule } from './operations/operations.module.js';
 import { ProofsModule } from './proofs/proofs.module.js';
 import { RecipesModule } from './recipes/recipes.module.js';
@@ -25,6 +27,8 @@ import { WatchlistsModule } from './watchlists/watchlists.module.js';
     AdoptionModule,
     RecipesModule,
     OperationsModule,
+    BadgesModule,
+    McpModule,
   ],
   controllers: [SystemController],
 })
