@@ -1,13 +1,17 @@
+import { join } from 'node:path';
 import { performance } from 'node:perf_hooks';
 import { aMatch, aTree } from '../../services/scoring/evidence.fixture.js';
 import { eventually } from '../harness/eventually.js';
+import { ROOT } from '../harness/paths.js';
 import { Stage } from '../verdicts/stage.js';
 
 const TOOLS = Number(process.argv[2] ?? 1000);
 const tree = aTree(...Array.from({ length: 100 }, (_, n) => ({ name: `dep-${n}`, via: ['parent@1.0.0'] })));
 
 const stage = new Stage();
-await stage.start('kafka');
+// The built services, since tsx emits none of the metadata that Nest injects by.
+const { Runtime } = await import(join(ROOT, 'dist/services/runtime.js'));
+await stage.start('kafka', Runtime);
 
 async function allRead(decision: string) {
   const sql = 'select count(*) from api.catalog where decision = $1 and decision_final';

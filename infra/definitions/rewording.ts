@@ -8,7 +8,10 @@ function wordsOf(text: string): Set<string> {
   return new Set(words.map((word) => word.replace(/(?<=...)(?:ing|ed|es|e|s)$/, '')));
 }
 
-/** `replaced`: most of the old words are gone. `extended`: they remain, but most words are new. */
+/**
+ * `replaced`: most of the old words are gone. `extended`: they remain, but most words are new.
+ * Signed verdicts of ruleset 1 recompute through this, so its results must never change.
+ */
 export function rewording(before: string, after: string): 'none' | 'edited' | 'extended' | 'replaced' {
   if (before === after) return 'none';
   const [was, now] = [wordsOf(before), wordsOf(after)];
