@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { JSON_OPTION } from '../terminal/output.js';
 import type { AlertsOptions } from './alerts.js';
+import type { ImportOptions } from './import.js';
 import type { WaiveOptions, WaiversOptions } from './waive.js';
 import type { WatchOptions } from './watch.js';
 
@@ -33,6 +34,13 @@ function addWatchlistCommands(program: Command): void {
     .option('--list <name>', 'the watchlist, if several hold them')
     .option(...JSON_OPTION)
     .action(async (targets: string[], options: WatchOptions) => (await import('./watch.js')).unwatch(targets, options));
+
+  withChannels(program.command('import'))
+    .description('watch the servers in MCP client configs, which are found if none is named')
+    .argument('[files...]', 'client configs, lists of targets, CycloneDX files or project folders')
+    .option('--dry-run', 'only show what would be watched')
+    .option('--no-wait', 'do not wait for the answers')
+    .action(async (files: string[], options: ImportOptions) => (await import('./import.js')).importConfigs(files, options));
 
   program
     .command('alerts')
