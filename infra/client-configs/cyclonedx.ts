@@ -27,7 +27,10 @@ function readComponent(component: Record<string, unknown>): Entry {
 }
 
 function componentsOf(parent: Record<string, unknown>): Entry[] {
-  return childrenOf(parent, 'components', 'component').flatMap((child) => [readComponent(child), ...componentsOf(child)]);
+  return childrenOf(parent, 'components', 'component').flatMap((child) => [
+    readComponent(child),
+    ...componentsOf(child),
+  ]);
 }
 
 /** A bill of materials' components, nested ones too. Undefined for any other document. */
@@ -35,5 +38,8 @@ export function readCycloneDx(root: Record<string, unknown>): Entry[] | undefine
   const bom = root.bomFormat === 'CycloneDX' ? root : root.bom;
   if (!isObject(bom)) return undefined;
   const reason = 'A service need not be an MCP server. If it is one: stillsafe watch mcp:URL';
-  return [...componentsOf(bom), ...childrenOf(bom, 'services', 'service').map((service) => ({ name: nameOf(service), reason }))];
+  return [
+    ...componentsOf(bom),
+    ...childrenOf(bom, 'services', 'service').map((service) => ({ name: nameOf(service), reason })),
+  ];
 }

@@ -20,7 +20,10 @@ export async function findConfigs(named: readonly string[]): Promise<Found> {
     named.length === 0
       ? [...userConfigs(machine), ...projectConfigs(machine, process.cwd())]
       : folders.flatMap((folder) => projectConfigs(machine, folder));
-  const files = new Set([...paths.filter((path) => !folders.includes(path)), ...usual.filter((path) => existsSync(path))]);
+  const files = new Set([
+    ...paths.filter((path) => !folders.includes(path)),
+    ...usual.filter((path) => existsSync(path)),
+  ]);
   const configs: Config[] = [];
   for (const path of files) configs.push(await readConfig(path));
   return { configs, absent: [...new Set(usual)].filter((path) => !files.has(path)) };

@@ -52,7 +52,10 @@ export function parseConfig(path: string, bytes: Uint8Array): Config {
   } catch (error) {
     if (error instanceof UnreadableConfig) return unreadable(path, error);
     const tooDeep = /call stack|nest/i.test(String(error));
-    return unreadable(path, new UnreadableConfig(tooDeep ? 'It is nested too deeply to read.' : 'It cannot be parsed.'));
+    return unreadable(
+      path,
+      new UnreadableConfig(tooDeep ? 'It is nested too deeply to read.' : 'It cannot be parsed.'),
+    );
   }
 }
 

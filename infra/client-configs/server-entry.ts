@@ -53,7 +53,8 @@ function wordsOf(value: unknown, field: string): string[] {
 function localTargets(entry: Fields): Target[] {
   const command = entry.command ?? entry.cmd;
   const { path, args = entry.args } = isObject(command) ? command : { path: command, args: entry.args };
-  if (JSON.stringify([path, args]).length > LONGEST_COMMAND) throw skip(`Its command is over ${LONGEST_COMMAND} characters.`);
+  if (JSON.stringify([path, args]).length > LONGEST_COMMAND)
+    throw skip(`Its command is over ${LONGEST_COMMAND} characters.`);
   // `"-y NAME"` as one argument is a common slip, and a shell on Windows forgives it.
   const given = wordsOf(args, 'args').flatMap((word) => /^(-y|--yes)\s+(\S+)$/.exec(word)?.slice(1) ?? word.trim());
   const argv = [...wordsOf(path, 'command'), ...given].filter(Boolean).map(withoutVariables);
@@ -61,7 +62,9 @@ function localTargets(entry: Fields): Target[] {
   const targets = launchTargets(argv);
   if (targets.length > 0) return targets;
   const local = INTERPRETERS.test(programOf(argv[0] ?? '')) ? 'local code' : 'a local program';
-  throw skip(`It runs ${local}, not a published package. Try \`stillsafe scan\` on its folder, or watch its package by name.`);
+  throw skip(
+    `It runs ${local}, not a published package. Try \`stillsafe scan\` on its folder, or watch its package by name.`,
+  );
 }
 
 function targetsOf(entry: Fields): Target[] {
@@ -82,7 +85,9 @@ export function looksLikeServer(value: unknown): boolean {
 export function readServer(name: string, entry: unknown): Entry {
   if (!isObject(entry)) return { name, reason: 'It is not an object with a command or a URL.' };
   const fields = isObject(entry.transport) ? { ...entry, ...entry.transport } : entry;
-  const variables = SECRET_FIELDS.map((field) => fields[field]).flatMap((map) => (isObject(map) ? Object.keys(map) : []));
+  const variables = SECRET_FIELDS.map((field) => fields[field]).flatMap((map) =>
+    isObject(map) ? Object.keys(map) : [],
+  );
   try {
     return { name, targets: assertSettled(targetsOf(fields)), variables };
   } catch (error) {

@@ -1,5 +1,5 @@
 import { XMLParser, XMLValidator } from 'fast-xml-parser';
-import jsonc from 'jsonc-parser';
+import { parse as parseJsonc, printParseErrorCode } from 'jsonc-parser';
 import type { ParseError } from 'jsonc-parser';
 import { parse as parseToml, TomlError } from 'smol-toml';
 import { parseDocument } from 'yaml';
@@ -14,12 +14,12 @@ function inWords(code: string): string {
 
 function readJson(text: string): unknown {
   const errors: ParseError[] = [];
-  const value: unknown = jsonc.parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const value: unknown = parseJsonc(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const [error] = errors;
   if (!error) return value;
   const lines = text.slice(0, error.offset).split(/\r\n?|\n/);
   const place = { line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
-  const code = jsonc.printParseErrorCode(error.error);
+  const code = printParseErrorCode(error.error);
   const hint = /Escape|Unicode/.test(code) ? ' (write each backslash in a path twice)' : '';
   throw new UnreadableConfig(inWords(code) + hint, place);
 }
@@ -47,7 +47,8 @@ function readYaml(text: string): unknown {
 
 function readXml(text: string): unknown {
   const valid = XMLValidator.validate(text.trimEnd());
-  if (valid !== true) throw new UnreadableConfig(inWords(valid.err.code), { line: valid.err.line, column: valid.err.col });
+  if (valid !== true)
+    throw new UnreadableConfig(inWords(valid.err.code), { line: valid.err.line, column: valid.err.col });
   return new XMLParser({ removeNSPrefix: true, parseTagValue: false }).parse(text);
 }
 

@@ -14,7 +14,8 @@ export interface Launcher {
   read(spec: string): Target;
 }
 
-const GITHUB = /(?:^|[\s@/+])(?:github:|github\.com[/:])(?<repository>[\w-]+\/[\w.-]+?)(?:\.git)?\/?(?:[@#](?<ref>[\w./+-]+))?(?:#.*)?$/i;
+const GITHUB =
+  /(?:^|[\s@/+])(?:github:|github\.com[/:])(?<repository>[\w-]+\/[\w.-]+?)(?:\.git)?\/?(?:[@#](?<ref>[\w./+-]+))?(?:#.*)?$/i;
 
 function repositoryIn(spec: string): Target | undefined {
   const { repository, ref } = GITHUB.exec(spec)?.groups ?? {};

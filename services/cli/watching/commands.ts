@@ -40,7 +40,9 @@ function addWatchlistCommands(program: Command): void {
     .argument('[files...]', 'client configs, lists of targets, CycloneDX files or project folders')
     .option('--dry-run', 'only show what would be watched')
     .option('--no-wait', 'do not wait for the answers')
-    .action(async (files: string[], options: ImportOptions) => (await import('./import.js')).importConfigs(files, options));
+    .action(async (files: string[], options: ImportOptions) =>
+      (await import('./import.js')).importConfigs(files, options),
+    );
 
   program
     .command('alerts')

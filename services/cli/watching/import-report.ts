@@ -57,17 +57,29 @@ export function serverLines(configs: readonly Config[]): string[] {
 
 /** The table of answers, worst first, then the reason for each that needs a look. A string is why there is no verdict. */
 export function answerLines(configs: readonly Config[], answers: ReadonlyMap<string, Verdict | string>): string[] {
-  const urgency = (answer: Verdict | string): number => (typeof answer === 'string' ? 0.5 : DECISIONS.indexOf(answer.decision));
+  const urgency = (answer: Verdict | string): number =>
+    typeof answer === 'string' ? 0.5 : DECISIONS.indexOf(answer.decision);
   const rows = rowsOf(configs)
     .map((row) => ({ ...row, answer: answers.get(formatTarget(row.target)) ?? '' }))
     .sort((a, b) => urgency(b.answer) - urgency(a.answer));
   const cells = rows.map(({ server, target, answer }) =>
     typeof answer === 'string'
       ? ['Could not be checked', server.name, target.tool, `${target.version ?? '?'} (${pinOf(target)})`, '']
-      : [PHRASES[answer.decision], server.name, target.tool, `${answer.version} (${pinOf(target)})`, `${answer.trust_score}`],
+      : [
+          PHRASES[answer.decision],
+          server.name,
+          target.tool,
+          `${answer.version} (${pinOf(target)})`,
+          `${answer.trust_score}`,
+        ],
   );
   const reasons = rows
     .filter(({ answer }) => urgency(answer) > 0)
-    .map(({ server, answer }) => plain(`${server.name}: ${typeof answer === 'string' ? answer : answer.decision_reason}`));
-  return [...table([['Answer', 'Server', 'Tool', 'Version', 'Trust'], ...cells]), ...(reasons.length > 0 ? ['', ...reasons] : [])];
+    .map(({ server, answer }) =>
+      plain(`${server.name}: ${typeof answer === 'string' ? answer : answer.decision_reason}`),
+    );
+  return [
+    ...table([['Answer', 'Server', 'Tool', 'Version', 'Trust'], ...cells]),
+    ...(reasons.length > 0 ? ['', ...reasons] : []),
+  ];
 }

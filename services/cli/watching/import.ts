@@ -38,7 +38,11 @@ function importsOf({ configs, absent }: Found): Imports {
   };
 }
 
-async function answersFor(client: ApiClient, targets: string[], changes: TargetChanges): Promise<Map<string, Verdict | string>> {
+async function answersFor(
+  client: ApiClient,
+  targets: string[],
+  changes: TargetChanges,
+): Promise<Map<string, Verdict | string>> {
   const started = new Map(changes.added.map(({ target, check }) => [target, check]));
   const answers = await pLimit(8).map(targets, async (target) => {
     const check = started.get(target);
