@@ -68,6 +68,7 @@ export default class Osv0000000000006 extends ForwardMigration {
       pin text not null,
       watchlist uuid not null,
       since timestamptz not null,
+      as_part boolean not null,
       until timestamptz,
       primary key (tool, pin, watchlist, since)
     );

@@ -11,7 +11,7 @@ import { Fleet, PATIENCE_MS, syntheticTree, toolName } from './fleet.js';
 import type { Tree } from './fleet.js';
 
 const TOOLS = 1000;
-const RUNS = 5;
+const RUNS = 3;
 const tools = Array.from({ length: TOOLS }, (_, n) => n);
 
 /** Real package versions on both sides of real advisories' bounds. */

@@ -32,12 +32,14 @@ export class ExposureProjection {
   }
 
   @Projection('watch.added', 'watch.removed')
-  async watched({ type, data, at }: DomainEvent<'watch.added' | 'watch.removed'>): Promise<void> {
-    await this.db.run(
-      type === 'watch.added'
-        ? 'insert into api.watch_periods values ($1, $2, $3, $4) on conflict do nothing'
-        : 'update api.watch_periods set until = $4 where tool = $1 and pin = $2 and watchlist = $3 and until is null',
-      [data.target.tool, data.target.version ?? '', data.watchlist, at],
-    );
+  watched({ type, source, data, at }: DomainEvent<'watch.added' | 'watch.removed'>): Promise<void> {
+    const period = [data.target.tool, data.target.version ?? '', data.watchlist, at];
+    if (type === 'watch.added') {
+      const sql = 'insert into api.watch_periods values ($1, $2, $3, $4, $5) on conflict do nothing';
+      return this.db.run(sql, [...period, source !== 'api']);
+    }
+    const sql =
+      'update api.watch_periods set until = $4 where tool = $1 and pin = $2 and watchlist = $3 and until is null';
+    return this.db.run(sql, period);
   }
 }

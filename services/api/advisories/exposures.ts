@@ -23,7 +23,10 @@ interface Tenure extends Pick<Window, 'tool' | 'from' | 'to' | 'passing' | 'chec
   readonly release: string;
 }
 
-/** Each time in which one of team `$2`'s watches stood on a release that holds one of the packages `$1`. */
+/**
+ * Each time in which one of team `$2`'s watches stood on a release that holds one of the packages `$1`. A watch of an
+ * MCP Registry name stands on each of its parts.
+ */
 const TENURES = `
   select t.tool, t.release, t.passing, greatest(t.since, w.since) as "from", least(next.since, w.until) as "to",
     (select min(since) from api.tenures where tool = t.tool and release = t.release) as checked_from
@@ -32,7 +35,10 @@ const TENURES = `
     select min(since) as since from api.tenures where tool = t.tool and pin = t.pin and since > t.since) next on true
   join api.watch_periods w on w.tool = t.tool and w.pin = t.pin
     and w.since < coalesce(next.since, 'infinity') and t.since < coalesce(w.until, 'infinity')
-  where t.packages && $1::integer[] and w.watchlist in (select id from api.watchlists where team = $2)`;
+  where t.packages && $1::integer[] and (w.watchlist in (select id from api.watchlists where team = $2)
+    or w.as_part and exists (
+      select from api.listings l join api.watches named using (tool) join api.watchlists list on list.id = named.watchlist
+      where l.parts @> array[t.tool] and list.team = $2))`;
 
 @Injectable()
 export class Exposures {
