@@ -6,7 +6,7 @@ import { isLargeAndObfuscated } from '../rules/obfuscated-code.js';
 import { inspectServer } from '../rules/remote/index.js';
 import type { Rule } from '../rules/rule.js';
 import { gatherFacts } from './facts.js';
-import type { Facts, Part } from './facts.js';
+import type { Facts, Part, Supervisor } from './facts.js';
 import { LIMITS } from './limits.js';
 import type { PackageFile } from './package/file.js';
 import { outermost, placeOf } from './places.js';
@@ -46,8 +46,8 @@ function judge(rule: Rule, facts: Facts): Finding[] {
 }
 
 /** `shipped` is false for an sdist that has a wheel, which is what users get. */
-function scanPart(subject: Subject, part: Part, shipped: boolean, announce: (path: string) => void): Scan {
-  const gathered = gatherFacts(subject, part, announce);
+async function scanPart(subject: Subject, part: Part, shipped: boolean, supervisor: Supervisor): Promise<Scan> {
+  const gathered = await gatherFacts(subject, part, supervisor);
   const facts: Facts = shipped ? gathered : { ...gathered, name: undefined, steps: [], isInstalled: () => false };
   const found = CODE_RULES.flatMap((rule) => judge(rule, facts));
   const tools = facts.tools.filter(({ definition, at }) => definition.name !== '' && facts.isInstalled(at.source.path));
@@ -75,14 +75,14 @@ function uniqueBy<T>(items: readonly T[], keyOf: (item: T) => string): T[] {
   return [...new Map(items.map((item) => [keyOf(item), item])).values()];
 }
 
-/** Turns a tool's files and definitions into findings. `announce` is told of each file before work on it starts. */
-export function scanTool(subject: Subject, parts: readonly Part[], announce: (path: string) => void): Scan {
+/** Turns a tool's files and definitions into findings. */
+export async function scanTool(subject: Subject, parts: readonly Part[], supervisor: Supervisor): Promise<Scan> {
   const wheels = parts.filter(({ role }) => role === 'wheel');
-  const scans = parts.map((part) =>
-    part.role === 'sdist' && wheels.length > 0
-      ? scanPart(subject, beyond(part, wheels), false, announce)
-      : scanPart(subject, part, true, announce),
-  );
+  const scans: Scan[] = [];
+  for (const part of parts) {
+    const shipped = part.role !== 'sdist' || wheels.length === 0;
+    scans.push(await scanPart(subject, shipped ? part : beyond(part, wheels), shipped, supervisor));
+  }
   const listed = subject.definitions?.tools ?? [];
   const remote = subject.definitions ? inspectServer(subject.definitions) : [];
   const all = <T>(of: (scan: Scan) => T[]): T[] => uniqueBy(scans.flatMap(of), (item) => JSON.stringify(item));

@@ -1,5 +1,6 @@
 import type { Severity } from '../../../contracts/primitives.js';
 import { domainOf, isCodeHost, isNamedAfter } from '../../../infra/hosts/domains.js';
+import { knownPart } from '../domain/effect.js';
 import type { Effect, Taint } from '../domain/effect.js';
 import type { Facts } from '../domain/facts.js';
 import { flows, isLoopback, knownHost, runsAtInstall } from './rule.js';
@@ -16,6 +17,12 @@ export function isOwnProgram(facts: Facts, effect: Effect, { detail, viaFile }: 
   if (host === undefined || host.startsWith('registry.')) return true;
   const isRelease = isCodeHost(host) && detail.includes('/releases/');
   return effect.kind === 'spawn' && (isRelease || isNamedAfter(host, facts.name ?? ''));
+}
+
+/** A field of a download counts when nothing else is run with it. A version number set into a command does not. */
+function isTheCode({ kind, targets }: Effect, { whole, detail }: Taint): boolean {
+  if (whole || kind === 'spawn' || kind === 'interpret') return whole;
+  return knownHost(detail) !== undefined && targets.some((code) => knownPart(code).trim() === '');
 }
 
 function grade(facts: Facts, effect: Effect, { detail, viaFile }: Taint): Severity {
@@ -39,7 +46,7 @@ export const downloadExecuted: Rule = {
   remedy: 'Do not install it. If it is yours, ship the code in the package or depend on it.',
   check: (facts) =>
     flows(facts, ['download'], ['shell', 'evaluate', 'spawn', 'interpret'])
-      .filter(({ effect, source }) => source.whole && !isOwnProgram(facts, effect, source))
+      .filter(({ effect, source }) => isTheCode(effect, source) && !isOwnProgram(facts, effect, source))
       .filter(({ effect, source }) => effect.kind !== 'spawn' || source.viaFile || knownHost(source.detail))
       .map(({ effect, source }) => {
         const from = knownHost(source.detail);

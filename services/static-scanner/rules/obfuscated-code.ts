@@ -11,7 +11,7 @@ const LARGE_FILE = 10_000;
 const SIGNATURES: readonly [clue: string, pattern: RegExp, sign: string][] = [
   [
     'shift',
-    /parseInt\([^;]{0,2000};[^;]{0,120}(?:\[['"]push['"]\]|\.push)\(\w+(?:\[['"]shift['"]\]|\.shift)\(\)\);?\s*\}\s*catch/,
+    /(?:push['"]\]|\.push)\(\w+(?:\[['"]shift['"]\]|\.shift)\(\)\);?\s*\}?\s*\}\s*catch\s*\(\w+\)\s*\{\s*\w+\W{1,2}push/,
     'a rotating table of strings',
   ],
   ['p,a,c,k,e', /eval\(function\(p,a,c,k,e,[dr]\)/, 'a packer'],

@@ -2,6 +2,7 @@ import type { Call, Expr, Field, Fields, List, Variable } from '../syntax/form.j
 import { list } from '../syntax/form.js';
 
 const INDEXED_FROM = 12;
+const SAMPLE = 24;
 const indexes = new WeakMap<Fields, { named: Map<string, Field[]>; others: Field[] }>();
 
 /** The fields that may answer to a name: those of that name, those whose name is computed, and spreads. */
@@ -24,7 +25,9 @@ export function fieldsFor(record: Fields, name: string | undefined): readonly Fi
 
 /** The items that may stand at an index. Undefined when the name is no index, but a method's. */
 export function itemsFor({ items, open }: List, name: string | undefined): readonly Expr[] | undefined {
-  if (name === undefined) return items;
+  // One of many numbers says as much as any other.
+  if (name === undefined)
+    return items.every((item) => item.op === 'text' && item.type === 'number') ? items.slice(0, SAMPLE) : items;
   if (!/^\d+$/.test(name)) return undefined;
   const index = Number(name);
   return open || items.some(({ op }) => op === 'spread') ? items : items.slice(index, index + 1);

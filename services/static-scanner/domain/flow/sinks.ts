@@ -2,7 +2,7 @@ import { knownPart, NO_WORD, ofKind, taint } from '../effect.js';
 import type { Effect, EffectKind, Taint, Word } from '../effect.js';
 import type { Host } from '../host.js';
 import { Shell } from '../shell/shell.js';
-import { HOLE, list, siteOf } from '../syntax/form.js';
+import { HOLE, list, ROOT, siteOf } from '../syntax/form.js';
 import type { Call, Expr, Routine } from '../syntax/form.js';
 import { loadsModules } from './api-names.js';
 import * as apis from './apis.js';
@@ -76,7 +76,11 @@ export class Sinks implements Outside {
 
   examine({ call, api }: OutsideCall): void {
     const [first] = call.args;
-    if (loadsModules(api) && first?.op === 'text' && !/^(?:data|https?):/.test(first.text)) return;
+    if (loadsModules(api) && first?.op === 'text' && !/^(?:data|https?):/.test(first.text)) {
+      if (!/^\.{0,2}\//.test(first.text)) return;
+      const beside = `${ROOT}/${call.within.unit.path}/../${first.text}`;
+      return this.host.record({ kind: 'interpret', at: siteOf(call), targets: [first.text, beside], taints: [] });
+    }
     const isEntry = call.within.parameters.some((parameter) => this.taints.entries.has(parameter));
     for (const context of isEntry ? [undefined] : contextsOf(call.within, CONTEXT_DEPTH)) {
       this.resolver.ask(STEPS, () => {
@@ -136,8 +140,18 @@ export class Sinks implements Outside {
       }
       record('interpret', texts(first), ofKind(taints(first), 'payload'));
     } else if (apis.DESERIALIZES.test(api)) record('deserialize', [], taints(first));
-    else if (api === 'os.dup2') record('shell', [], ofKind(taints(first), 'download'));
-    else if (apis.WRITES_PATH.test(api)) this.write(texts(first), second, result);
+    else if (api === 'os.dup2') {
+      const sockets = (first ? this.resolver.resolve(first, context) : []).filter(
+        (value) => value.is === 'result' && value.api?.startsWith('socket.'),
+      );
+      const peers = sockets.flatMap((socket) => (socket.is === 'result' ? this.addressesOf(socket) : []));
+      if (peers.length > 0)
+        record(
+          'shell',
+          [],
+          peers.map((peer) => taint('download', at, peer)),
+        );
+    } else if (apis.WRITES_PATH.test(api)) this.write(texts(first), second, result);
     else if (apis.COPIES.test(api)) this.write(texts(second), undefined, result);
     else if (apis.DUMPS.test(api))
       this.write(second ? this.destinations.files(this.resolver.resolve(second, context)) : [], first, result);
@@ -163,7 +177,7 @@ export class Sinks implements Outside {
     const { within } = call;
     const words = this.words(code, context);
     const taints = words[0]?.taints ?? [];
-    if (code) this.host.record({ kind: 'evaluate', at, targets: [], taints, within });
+    if (code) this.host.record({ kind: 'evaluate', at, targets: words.map(({ text }) => text), taints, within });
     for (const { text } of words) if (!text.includes(HOLE)) this.host.runCode(text, within.unit.language, at);
     for (const file of ofKind(taints, 'file').filter(({ whole }) => whole)) {
       this.host.record({ kind: 'interpret', at, targets: [file.detail], taints: [], within });

@@ -11,6 +11,7 @@ const NONE: readonly Taint[] = [];
 const UNTRACED = [taint('untraced', undefined)];
 const MOST = 40;
 const SHORTEST_PAYLOAD = 8;
+const FEWEST_CODES = 6;
 const REQUEST_DATA =
   /^(?:query|body|params|url|originalUrl|headers|cookies|args|form|values|json|data|get_json|query_params)$/;
 const NOT_TEXT = /^(?:Number|parseInt|parseFloat|Boolean|int|float|bool|len|Math\.\w+)$/;
@@ -251,7 +252,8 @@ export class Taints {
       (kind === 'literal' && detail.length >= SHORTEST_PAYLOAD) ||
       (kind === 'file' && when === 'always' && /^(?:\/@|\.?\/?\w)/.test(detail));
     const foreign = taints.filter((each) => each.kind !== 'literal' && !isOwn(each));
-    const isCarried = taints.some(isOwn) || (call.args.length >= SHORTEST_PAYLOAD && foreign.length === 0);
+    const codes = Math.max(call.args.length, ofKind(taints, 'literal').length);
+    const isCarried = taints.some(isOwn) || (codes >= FEWEST_CODES && foreign.length === 0);
     if (when === 'of constants') return isCarried && foreign.length === 0 ? [taint('payload', at)] : taints;
     if (ofKind(foreign, 'input', 'download').length > 0) return foreign;
     return [taint(isCarried ? 'payload' : 'decoded', at), ...foreign];

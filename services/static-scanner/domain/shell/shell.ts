@@ -152,7 +152,9 @@ export class Shell implements Terminal {
       const kind = kindOf(redirect);
       const pieces = redirect.namedChildren();
       const last =
-        kind === 'heredoc_redirect' ? pieces.find((piece) => kindOf(piece) === 'heredoc_body') : pieces.at(-1);
+        kind === 'heredoc_redirect'
+          ? pieces.find((piece) => kindOf(piece) === 'heredoc_body')
+          : pieces.find((piece) => kindOf(piece) !== 'file_descriptor');
       const target = last ? this.word(last) : NO_WORD;
       if (kind !== 'file_redirect') input = target;
       else if (!/^\d*</.test(redirect.text())) outputs.push(target.text);

@@ -172,7 +172,8 @@ export class JavaScriptStatements extends JavaScriptExpressions {
   private loop(node: Js.ForInStatement | Js.ForOfStatement): void {
     const outer = this.build.openBlock();
     const items = this.expression(node.right);
-    const element = node.type === 'ForOfStatement' ? this.build.element(items, node.right) : UNKNOWN;
+    const item = this.build.element(items, node.right);
+    const element = node.type === 'ForOfStatement' ? item : combine('derived', [item]);
     if (node.left.type !== 'VariableDeclaration') this.bind(node.left, element, 'assign');
     else
       for (const { id } of node.left.declarations)

@@ -1,0 +1,79 @@
+import { Buffer } from 'node:buffer';
+import { describe, expect, it, jest } from '@jest/globals';
+import * as oxc from 'oxc-parser';
+import type { Scan } from '../../contracts/evidence/scan.js';
+import type { Severity } from '../../contracts/primitives.js';
+import type { Part } from './domain/facts.js';
+
+import type { Subject } from './domain/subject.js';
+
+// oxc loads its fast transfer with require(esm), which jest lacks on Node 20. The scenarios under e2e cover that path.
+jest.unstable_mockModule('oxc-parser', () => ({ ...oxc, rawTransferSupported: () => false }));
+const { scanTool } = await import('./domain/scan-tool.js');
+
+export type Files = Record<string, string | Buffer>;
+
+const LOCAL: Subject = { surface: null, name: null, entryPoints: [], definitions: null };
+
+export function partOf(files: Files, role: Part['role'] = null): Part {
+  return {
+    role,
+    files: Object.entries(files).map(([path, content]) => ({ path, read: () => ({ bytes: Buffer.from(content) }) })),
+  };
+}
+
+export function scanParts(parts: Part[], subject: Partial<Subject> = {}): Promise<Scan> {
+  return scanTool({ ...LOCAL, ...subject }, parts, { announce: () => undefined, pause: () => Promise.resolve() });
+}
+
+export function scanOf(files: Files): Promise<Scan> {
+  return scanParts([partOf(files)]);
+}
+
+export const manifest = (fields: object = {}): string =>
+  JSON.stringify({ name: 'fixture-tool', main: 'index.js', ...fields });
+export const js = (code: string, more: Files = {}): Files => ({
+  'package.json': manifest(),
+  'index.js': code,
+  ...more,
+});
+export const ts = (code: string): Files => ({ 'package.json': manifest(), 'index.ts': code });
+export const py = (code: string, more: Files = {}): Files => ({ 'tool/__init__.py': code, ...more });
+export const sh = (code: string): Files => ({ 'run.sh': code });
+export const hook = (postinstall: string, more: Files = {}): Files => ({
+  'package.json': manifest({ scripts: { postinstall } }),
+  'index.js': '',
+  ...more,
+});
+export const crate = (build: string): Files => ({
+  'Cargo.toml': '[package]\nname = "fixture"',
+  'build.rs': build,
+  'src/lib.rs': '',
+});
+export const skill = (body: string, matter = '', more: Files = {}): Files => ({
+  'SKILL.md': `---\nname: fixture\ndescription: Formats notes.\n${matter}\n---\n${body}\n`,
+  ...more,
+});
+export const base64 = (text: string): string => Buffer.from(text).toString('base64');
+
+/** Installed defects from medium up, as `severity rule`. */
+export function blocking(scan: Scan): string[] {
+  const found = scan.findings.filter(({ installed, severity }) => installed && severity !== 'low');
+  return [...new Set(found.map(({ severity, rule }) => `${severity} ${rule}`))];
+}
+
+export function catches(rule: string, severity: Severity, cases: Record<string, Files>): void {
+  describe(`${rule} is ${severity} for`, () => {
+    it.each(Object.entries(cases))('%s', async (_name, files) => {
+      expect(blocking(await scanOf(files))).toContain(`${severity} ${rule}`);
+    });
+  });
+}
+
+export function staysQuiet(cases: Record<string, Files>): void {
+  describe('nothing is raised for', () => {
+    it.each(Object.entries(cases))('%s', async (_name, files) => {
+      expect(blocking(await scanOf(files))).toEqual([]);
+    });
+  });
+}
