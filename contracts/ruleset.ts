@@ -50,6 +50,9 @@ export const RULESET_1 = {
   ],
 } as const;
 
+/** Oldest first. */
+export const RULESETS = [RULESET_1] as const;
+
 /** The ruleset that new verdicts use. */
 export const CURRENT_RULESET = RULESET_1;
 

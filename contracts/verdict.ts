@@ -12,12 +12,6 @@ export const DECISIONS = ['safe', 'review', 'do_not_connect'] as const;
 export const Decision = z.enum(DECISIONS);
 export type Decision = z.infer<typeof Decision>;
 
-export const PHRASES: Readonly<Record<Decision, string>> = {
-  safe: 'Safe to connect',
-  review: 'Review before you connect',
-  do_not_connect: 'Do not connect',
-};
-
 export const TrustTier = z.enum(['verified', 'trusted', 'standard', 'minimal', 'restricted', 'blocked']);
 export type TrustTier = z.infer<typeof TrustTier>;
 

@@ -30,11 +30,13 @@ export default class Certification0000000000009 extends ForwardMigration {
       -- Set for certification changes, which the feed serves from here.
       tool text,
       private boolean,
-      statement text
+      statement text,
+      revocation boolean
     );
     create index on log_entries using hash (digest);
     create index on log_entries (index) where tool is not null;
     create index on log_entries (tool, index) where tool is not null;
+    create index on log_entries (index) where revocation;
     create trigger append_only before update or delete or truncate on log_entries execute function refuse_change();
   `;
 }

@@ -37,6 +37,8 @@ export function catalogScenarios(stage: Stage) {
     expect(revoked).toMatchObject({ mark_change: 'revoked', mark_reason: expect.stringContaining('GHSA-1') });
     expect(await stage.settled(await next.rematch())).toMatchObject([{ mark_change: 'granted' }]);
     expect(await changesOf('npm:marked')).toEqual(['granted 1.0.0', 'granted 1.1.0', 'revoked 1.1.0', 'granted 1.1.0']);
+    const { items } = await stage.get('/v1/feed/certified/revocations?limit=1');
+    expect(items).toMatchObject([{ type: 'revoked', tool: 'npm:marked' }]);
     const atom = await stage.get('/v1/feed/certified.atom');
     expect(atom).toContain('&lt;b&gt;@all&lt;/b&gt; ]]&gt;');
     expect(atom).not.toContain('<b>');

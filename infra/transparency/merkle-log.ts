@@ -15,7 +15,12 @@ const HASH_BYTES = 32;
 export interface NewEntry {
   readonly kind: 'verdict' | 'certification';
   readonly digest: Digest;
-  readonly feed?: { readonly tool: string; readonly private: boolean; readonly statement: string };
+  readonly feed?: {
+    readonly tool: string;
+    readonly private: boolean;
+    readonly statement: string;
+    readonly revocation: boolean;
+  };
 }
 
 type StoredEntry = Omit<LogEntry, 'intact'> & { tool: string | null; statement: string | null };
@@ -90,9 +95,10 @@ export class MerkleLog {
     const size = await this.size();
     const frontier = new Frontier(size, await this.read(subtreesOf([0, size])));
     await this.db.run(
-      `insert into log_entries select $1::bigint + n - 1, kind, digest, decode(hashes, 'hex'), tool, private, statement
-       from unnest($2::text[], $3::text[], $4::text[], $5::text[], $6::boolean[], $7::text[])
-         with ordinality as new (kind, digest, hashes, tool, private, statement, n)`,
+      `insert into log_entries
+       select $1::bigint + n - 1, kind, digest, decode(hashes, 'hex'), tool, private, statement, revocation
+       from unnest($2::text[], $3::text[], $4::text[], $5::text[], $6::boolean[], $7::text[], $8::boolean[])
+         with ordinality as new (kind, digest, hashes, tool, private, statement, revocation, n)`,
       [
         size,
         entries.map(({ kind }) => kind),
@@ -101,6 +107,7 @@ export class MerkleLog {
         entries.map(({ feed }) => feed?.tool ?? null),
         entries.map(({ feed }) => feed?.private ?? null),
         entries.map(({ feed }) => feed?.statement ?? null),
+        entries.map(({ feed }) => feed?.revocation ?? null),
       ],
     );
   }

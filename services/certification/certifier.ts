@@ -49,7 +49,7 @@ export class Certifier {
       artifact_digest: release?.artifact_digest ?? null,
       at: now.toISOString(),
     } satisfies CertificationChange);
-    const feed = { tool, private: published.private, statement };
+    const feed = { tool, private: published.private, statement, revocation: change === 'revoked' };
     await this.log.append({ kind: 'certification', digest: digestOf(statement), feed });
     const event = { ...listed, private: published.private, release: published.release };
     await this.events.append(`certification.${change}`, tool, event, options);

@@ -1,6 +1,6 @@
 import { Controller, Inject } from '@nestjs/common';
-import { CatalogEntry, CatalogQuery, FeedPage, SignedCertifiedSet } from '../../../contracts/http/catalog.js';
-import { pageOf, PositionQuery } from '../../../contracts/http/page.js';
+import { CatalogEntry, CatalogQuery, FeedItem, FeedPage, SignedCertifiedSet } from '../../../contracts/http/catalog.js';
+import { pageOf, PageQuery, PositionQuery } from '../../../contracts/http/page.js';
 import type { Page } from '../../../contracts/http/page.js';
 import { SETTINGS } from '../../../infra/config/settings.js';
 import type { Settings } from '../../../infra/config/settings.js';
@@ -28,6 +28,15 @@ const FEED = {
   access: 'public',
   query: PositionQuery,
   response: FeedPage,
+} satisfies RouteSpec;
+
+const REVOCATIONS = {
+  method: 'GET',
+  path: '/v1/feed/certified/revocations',
+  summary: 'The latest revocations, newest first',
+  access: 'public',
+  query: PageQuery.pick({ limit: true }),
+  response: pageOf(FeedItem),
 } satisfies RouteSpec;
 
 const ATOM = {
@@ -62,6 +71,11 @@ export class CatalogController {
   @Route(FEED)
   changes({ query, caller }: Input<typeof FEED>): Promise<FeedPage> {
     return this.feed.page(caller, query.cursor, query.limit);
+  }
+
+  @Route(REVOCATIONS)
+  async revocations({ query, caller }: Input<typeof REVOCATIONS>): Promise<Page<FeedItem>> {
+    return { items: await this.feed.revocations(caller, query.limit), next_cursor: null };
   }
 
   @Route(ATOM)

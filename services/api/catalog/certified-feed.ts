@@ -35,6 +35,10 @@ export class CertifiedFeed {
     return this.items(`select ${CHANGES} order by index desc limit $2`, caller, limit);
   }
 
+  revocations(caller: Caller, limit: number): Promise<FeedItem[]> {
+    return this.items(`select ${CHANGES} and revocation order by index desc limit $2`, caller, limit);
+  }
+
   async snapshot(caller: Caller): Promise<SignedCertifiedSet> {
     const size = await this.log.size();
     const sql = `select distinct on (tool) ${CHANGES} and index < $2 order by tool, index desc`;

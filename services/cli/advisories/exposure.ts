@@ -1,5 +1,5 @@
 import type { Exposure } from '../../../contracts/http/advisories.js';
-import { PHRASES } from '../../../contracts/verdict.js';
+import { PHRASES } from '../../../contracts/phrases.js';
 import { withServer } from '../connection/with-server.js';
 import { plain, print, printJson, styled, table } from '../terminal/output.js';
 

@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import type { CheckRequest, CheckStage, CheckStatus } from '../../../contracts/http/checks.js';
-import { PHRASES } from '../../../contracts/verdict.js';
+import { PHRASES } from '../../../contracts/phrases.js';
 import type { Verdict } from '../../../contracts/verdict.js';
 import { Failure } from '../../../infra/failure.js';
 import { note } from '../terminal/output.js';

@@ -1,4 +1,4 @@
-import { PHRASES } from '../../../contracts/verdict.js';
+import { PHRASES } from '../../../contracts/phrases.js';
 import type { Verdict } from '../../../contracts/verdict.js';
 import { parseTarget } from '../../../infra/targets/parse-target.js';
 import { toolPath } from '../connection/api-client.js';

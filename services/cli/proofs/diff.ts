@@ -2,7 +2,7 @@ import { DIFF_AREAS } from '../../../contracts/http/proofs.js';
 import type { Diff, Difference } from '../../../contracts/http/proofs.js';
 import { Moment } from '../../../contracts/http/tools.js';
 import type { Target } from '../../../contracts/target.js';
-import { PHRASES } from '../../../contracts/verdict.js';
+import { PHRASES } from '../../../contracts/phrases.js';
 import type { Verdict } from '../../../contracts/verdict.js';
 import { formatTarget, parseTarget } from '../../../infra/targets/parse-target.js';
 import { ApiError, toolPath } from '../connection/api-client.js';

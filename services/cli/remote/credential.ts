@@ -1,7 +1,7 @@
 import { text } from 'node:stream/consumers';
 import type { CredentialChanged } from '../../../contracts/http/remote.js';
 import type { Credential } from '../../../contracts/probe.js';
-import { PHRASES } from '../../../contracts/verdict.js';
+import { PHRASES } from '../../../contracts/phrases.js';
 import { heldSecret } from '../../../infra/mcp/server-url.js';
 import { parseTarget } from '../../../infra/targets/parse-target.js';
 import { toolPath } from '../connection/api-client.js';

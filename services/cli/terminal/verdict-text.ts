@@ -1,6 +1,6 @@
 import type { Finding } from '../../../contracts/finding.js';
 import { SEVERITIES } from '../../../contracts/primitives.js';
-import { PHRASES } from '../../../contracts/verdict.js';
+import { PHRASES } from '../../../contracts/phrases.js';
 import type { Decision, Verdict } from '../../../contracts/verdict.js';
 import { plain, styled, table } from './output.js';
 

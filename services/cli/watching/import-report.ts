@@ -1,5 +1,6 @@
 import type { Target } from '../../../contracts/target.js';
-import { DECISIONS, PHRASES } from '../../../contracts/verdict.js';
+import { PHRASES } from '../../../contracts/phrases.js';
+import { DECISIONS } from '../../../contracts/verdict.js';
 import type { Verdict } from '../../../contracts/verdict.js';
 import { isUnpinned } from '../../../infra/client-configs/pinning.js';
 import type { Config } from '../../../infra/client-configs/read-config.js';

@@ -1,6 +1,6 @@
 import type { AffectedTool, AlertType } from '../../../contracts/alert.js';
 import type { Cause } from '../../../contracts/events/envelope.js';
-import { PHRASES } from '../../../contracts/verdict.js';
+import { PHRASES } from '../../../contracts/phrases.js';
 
 export function counted(count: number, noun: string): string {
   return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
