@@ -85,10 +85,10 @@ onBothBuses('access', (bus) => {
   });
   afterAll(() => Promise.all([stillsafe.stop(), provider.stop(), receiver.stop()]));
 
-  test('only health, keys, the document, signing in and unsubscribing need no token', () => {
+  test('only health, keys, the document, the pages, signing in and unsubscribing need no token', () => {
     const open = operations.filter(({ scope }) => !scope).map(({ path }) => path);
     const expected =
-      /^\/(healthz|readyz|openapi\.json|\.well-known\/jwks\.json|v1\/session|sign-in|auth\/oidc.*|.*unsubscribe.*)$/;
+      /^\/(|app\.(js|css)|icon\.svg|healthz|readyz|openapi\.json|\.well-known\/jwks\.json|v1\/session|sign-in|auth\/oidc.*|.*unsubscribe.*)$/;
     expect(open.filter((path) => !expected.test(path))).toEqual([]);
   });
 

@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { Digest } from '../primitives.js';
+import { SignedVerdict } from '../verdict.js';
 
 export const ToolParams = z.object({ id: z.string().describe('A URL-encoded tool id') });
 
@@ -11,3 +13,13 @@ export const Moment = z
   .transform((time) => new Date(time).toISOString());
 
 export const VerdictQuery = z.object({ version: z.string().optional(), at: Moment.optional() });
+
+/** A final verdict in brief. `attestation` is its digest, which `/diff` takes. */
+export const TimelineEntry = SignedVerdict.pick({
+  version: true,
+  decision: true,
+  decision_reason: true,
+  trust_score: true,
+  issued_at: true,
+}).extend({ attestation: Digest, artifact_digest: Digest });
+export type TimelineEntry = z.infer<typeof TimelineEntry>;

@@ -3,6 +3,8 @@ import { readLaunchCommand } from './launch-command.js';
 import { readPurl, readUrl } from './pasted-links.js';
 import { invalidTarget, SURFACE_SYNTAX } from './surface-syntax.js';
 
+export { formatTarget } from './format-target.js';
+
 const MAX_LENGTH = 1000;
 
 const PREFIXES = new Map<string, Surface>([
@@ -53,12 +55,6 @@ export function parseTarget(input: string): Target {
     .split(/\s+/)
     .map((word) => word.replace(/^["']|["']$/g, ''));
   return readPrefixed(text) ?? readLaunchCommand(words) ?? readBareName(text);
-}
-
-/** The text that `parseTarget` reads back as the same target. */
-export function formatTarget({ tool, surface, version }: Target): string {
-  if (version === null) return tool;
-  return `${tool}${surface === 'oci' && !version.startsWith('sha256:') ? ':' : '@'}${version}`;
 }
 
 /** Whether checking it reads the server's own disk. */

@@ -13,6 +13,7 @@ import { RemoteModule } from './remote/remote.module.js';
 import { SystemController } from './system/system.controller.js';
 import { ToolsModule } from './tools/tools.module.js';
 import { WatchlistsModule } from './watchlists/watchlists.module.js';
+import { WebModule } from './web/web.module.js';
 
 @Module({
   imports: [
@@ -29,6 +30,7 @@ import { WatchlistsModule } from './watchlists/watchlists.module.js';
     OperationsModule,
     BadgesModule,
     McpModule,
+    WebModule,
   ],
   controllers: [SystemController],
 })

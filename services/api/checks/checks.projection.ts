@@ -12,11 +12,8 @@ export class ChecksProjection {
   @Projection('check.requested')
   async requested({ data: { check } }: DomainEvent<'check.requested'>): Promise<void> {
     if (!check.team) return;
-    await this.db.run("insert into api.checks (id, target, team, stage) values ($1, $2, $3, 'fetching')", [
-      check.id,
-      JSON.stringify(check.target),
-      check.team,
-    ]);
+    const row = [check.id, check.target.tool, JSON.stringify(check.target), check.team, check.requested_at];
+    await this.db.run("insert into api.checks values ($1, $2, $3, $4, $5, 'fetching')", row);
   }
 
   @Projection('release.ingested')

@@ -50,7 +50,7 @@ export class Checks {
   async status(id: string, caller: Caller): Promise<CheckStatus> {
     const row = await this.db.row<CheckRow>(
       `select c.*, r.mark and r.attestation = c.attestation as mark, r.checked_at from api.checks c
-       left join api.releases r on r.tool = c.target ->> 'tool' and r.version = c.version
+       left join api.releases r on r.tool = c.tool and r.version = c.version
        where id = $1 and team = $2`,
       [id, caller.team],
     );

@@ -1,7 +1,7 @@
 import { Controller } from '@nestjs/common';
 import { pageOf, PositionQuery } from '../../../contracts/http/page.js';
 import type { Page } from '../../../contracts/http/page.js';
-import { ToolParams, VerdictQuery } from '../../../contracts/http/tools.js';
+import { TimelineEntry, ToolParams, VerdictQuery } from '../../../contracts/http/tools.js';
 import { Verdict } from '../../../contracts/verdict.js';
 import { Route } from '../http/route.js';
 import type { Input, RouteSpec } from '../http/route.js';
@@ -27,6 +27,16 @@ const HISTORY = {
   response: pageOf(Verdict),
 } satisfies RouteSpec;
 
+const TIMELINE = {
+  method: 'GET',
+  path: '/v1/tools/{id}/timeline',
+  summary: "A tool's latest final verdicts in brief, newest first",
+  access: 'public',
+  params: ToolParams,
+  query: PositionQuery.pick({ limit: true }),
+  response: pageOf(TimelineEntry),
+} satisfies RouteSpec;
+
 @Controller()
 export class ToolsController {
   constructor(private readonly tools: Tools) {}
@@ -34,6 +44,12 @@ export class ToolsController {
   @Route(CURRENT)
   async current({ params, query, caller }: Input<typeof CURRENT>): Promise<Verdict> {
     return this.tools.verdict(await this.tools.find(params.id, caller, query));
+  }
+
+  @Route(TIMELINE)
+  async timeline({ params, query, caller }: Input<typeof TIMELINE>): Promise<Page<TimelineEntry>> {
+    const items = await this.tools.timeline(await this.tools.visibleId(params.id, caller), query.limit);
+    return { items, next_cursor: null };
   }
 
   @Route(HISTORY)

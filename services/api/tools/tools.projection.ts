@@ -30,6 +30,9 @@ export class ToolsProjection {
          select $1, $12::bigint, $2, $4, $5, $13::boolean, $10::boolean, $7::boolean, $9::timestamptz, $14::timestamptz
          where $13 or not exists (select from api.releases where tool = $1 and version = $2 and mark = $7)
            or ($10 and not exists (select from api.tools where tool = $1 and version = $2))
+       ), pins as (
+         insert into api.pins select distinct $1, pin, $2 from unnest($15::text[]) as pin
+         on conflict (tool, pin) do update set version = $2
        ), release as (
          insert into api.releases values ($1, $2, $3, $4, $5, $6, $7, $8, $9)
          on conflict (tool, version) do update set release = $3, attestation = $4, evidence = $5, decision = $6,
@@ -52,6 +55,7 @@ export class ToolsProjection {
         position,
         data.changed,
         at,
+        data.follows.filter((pin) => pin !== null),
       ],
     );
   }

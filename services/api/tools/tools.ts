@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { decodeJwt } from 'jose';
 import type { Page } from '../../../contracts/http/page.js';
+import { TimelineEntry } from '../../../contracts/http/tools.js';
 import type { Digest } from '../../../contracts/primitives.js';
 import type { SignedVerdict, Verdict } from '../../../contracts/verdict.js';
 import { Database } from '../../../infra/database/database.js';
@@ -72,6 +73,18 @@ export class Tools {
     const attestation = await this.evidence.getText(row.attestation);
     const signed = decodeJwt<SignedVerdict>(attestation);
     return { ...signed, certified_mark: row.mark, checked_at: row.checked_at, attestation };
+  }
+
+  /** The final verdicts among the latest `limit`, newest first. */
+  async timeline(tool: string, limit: number): Promise<TimelineEntry[]> {
+    const sql = 'select * from api.verdicts where tool = $1 and signed order by position desc limit $2';
+    const entries: TimelineEntry[] = [];
+    for (const row of await this.db.rows<VerdictRow>(sql, [tool, limit])) {
+      const { coverage, ...verdict } = await this.verdict(row);
+      const entry = { ...verdict, attestation: row.attestation, artifact_digest: coverage.artifact_digest };
+      if (verdict.decision_final) entries.push(TimelineEntry.parse(entry));
+    }
+    return entries;
   }
 
   /** Signed verdicts, oldest first. */

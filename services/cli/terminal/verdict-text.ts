@@ -1,7 +1,7 @@
-import type { Finding } from '../../../contracts/finding.js';
 import { SEVERITIES } from '../../../contracts/primitives.js';
 import { PHRASES } from '../../../contracts/phrases.js';
 import type { Decision, Verdict } from '../../../contracts/verdict.js';
+import { findingLines } from '../scan/finding-text.js';
 import { plain, styled, table } from './output.js';
 
 const COLOURS = { safe: 'green', review: 'yellow', do_not_connect: 'red' } as const;
@@ -32,10 +32,6 @@ function coverage({ coverage: { files_read, files_skipped, dependencies, sources
       : [`${dependencies.count} dependencies (${dependencies.status})`]),
     ...unconsulted.map(({ source, status }) => `${source} ${status.replaceAll('_', ' ')}`),
   ].join(', ');
-}
-
-function findingLines(finding: Finding): string[] {
-  return [`${finding.severity} ${plain(finding.rule)}: ${plain(finding.message)}`];
 }
 
 function findings(verdict: Verdict): string[] {

@@ -1,0 +1,88 @@
+import { Controller } from '@nestjs/common';
+import { z } from 'zod';
+import { PositionQuery } from '../../../contracts/http/page.js';
+import { Watched } from '../../../contracts/http/watched.js';
+import type { WatchedTool } from '../../../contracts/http/watched.js';
+import type { Target } from '../../../contracts/target.js';
+import { Database } from '../../../infra/database/database.js';
+import { formatTarget } from '../../../infra/targets/parse-target.js';
+import { Route } from '../http/route.js';
+import type { Input, RouteSpec } from '../http/route.js';
+import { FRESH_MS } from '../remote/domain/standing.js';
+import { Tools } from '../tools/tools.js';
+
+const LIST = {
+  method: 'GET',
+  path: '/v1/watched',
+  summary: "Your team's watched tools with their answers, worst first",
+  access: 'read',
+  query: PositionQuery.extend({ watchlist: z.guid().optional(), tool: z.string().optional() }),
+  response: Watched,
+} satisfies RouteSpec;
+
+interface Row extends Pick<Watched, 'total' | 'safe' | 'fresh'> {
+  readonly target: Target;
+  readonly attestation: string | null;
+  readonly mark: boolean;
+  readonly checked_at: string;
+}
+
+/** A pin may be a range, tag or branch, so its version is the one that its last check resolved to. */
+const SQL = `
+  with watched as (
+    select distinct on (tool, pin) tool, nullif(pin, '') as pin, target
+    from api.watches w join api.watchlists l on l.id = w.watchlist
+    where l.team = $1 and l.id = coalesce($2, l.id) and tool = coalesce($3, tool))
+  select w.target, r.attestation, r.mark, r.checked_at, count(*) over () as total,
+    count(*) filter (where decision = 'safe') over () as safe,
+    count(*) filter (where r.checked_at > $4) over () as fresh
+  from watched w
+  left join api.tools t on t.tool = w.tool
+  left join api.pins p on p.tool = w.tool and p.pin = w.pin
+  left join api.releases r on r.tool = w.tool and not t.opted_out
+    and r.version = case when w.pin is null then t.version else p.version end
+  order by array_position(array['do_not_connect', 'review', null, 'safe'], decision), w.tool, w.pin
+  offset $5 limit $6`;
+
+@Controller()
+export class WatchedController {
+  constructor(
+    private readonly db: Database,
+    private readonly tools: Tools,
+  ) {}
+
+  @Route(LIST)
+  async list({ query, caller }: Input<typeof LIST>): Promise<Watched> {
+    const freshSince = new Date(Date.now() - FRESH_MS).toISOString();
+    const params = [caller.team, query.watchlist ?? null, query.tool ?? null, freshSince, query.cursor, query.limit];
+    const rows = await this.db.rows<Row>(SQL, params);
+    const { total = 0, safe = 0, fresh = 0 } = rows[0] ?? {};
+    const next = query.cursor + rows.length;
+    const items = await Promise.all(rows.map((row) => this.describe(row, caller.team)));
+    return { items, next_cursor: next < total ? String(next) : null, total, safe, fresh };
+  }
+
+  private async describe({ target, attestation, ...row }: Row, team: string | null): Promise<WatchedTool> {
+    const verdict = attestation ? await this.tools.verdict({ ...row, attestation }) : undefined;
+    return {
+      target: formatTarget(target),
+      tool: target.tool,
+      pin: target.version,
+      version: verdict?.version ?? null,
+      decision: verdict?.decision ?? null,
+      decision_final: verdict?.decision_final ?? null,
+      reason: verdict?.decision_reason ?? (await this.failure(target.tool, team)),
+      trust_score: verdict?.trust_score ?? null,
+      certified_mark: verdict?.certified_mark ?? false,
+      checked_at: verdict?.checked_at ?? null,
+    };
+  }
+
+  private async failure(tool: string, team: string | null): Promise<string | null> {
+    const check = await this.db.row<{ error: { message: string } | null }>(
+      'select error from api.checks where tool = $1 and team = $2 order by requested_at desc limit 1',
+      [tool, team],
+    );
+    return check?.error?.message ?? null;
+  }
+}
