@@ -22,7 +22,7 @@ onBothBuses(
     beforeAll(async () => {
       [pypi, sigstore] = await Promise.all([PypiIndex.start(), testSigstore(), github.start()]);
       const trustRoot = join(scratch(), 'trusted_root.json');
-      writeFileSync(trustRoot, JSON.stringify(sigstore.trustedRoot));
+      writeFileSync(trustRoot, sigstore.trustedRoot);
       world = await WatchingWorld.start(bus, {
         STILLSAFE_SANDBOX: 'bwrap',
         STILLSAFE_SOURCES: 'npm,pypi,osv,changes,github,sigstore',

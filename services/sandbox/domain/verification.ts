@@ -100,7 +100,10 @@ function repeatSteps(repeats: readonly Answer[]): Step[] {
 /** Tests that would pass whatever the package did. */
 export function isBoilerplate(source: string): boolean {
   const assertions =
-    source.match(/\b(assert|expect)\w*[ .(][^\n]*/g)?.filter((line) => !/^assert (from|=)/.test(line)) ?? [];
+    source
+      .replace(/['"]\)\./g, '.')
+      .match(/\b(assert|expect)\w*[ .(][^\n]*/g)
+      ?.filter((line) => !/^assert (from|=)/.test(line)) ?? [];
   return assertions.every((line) => /^\w+(\.\w+)?[ (]+(true|1\b)|is not None|toBeDefined/i.test(line));
 }
 

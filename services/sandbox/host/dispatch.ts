@@ -7,10 +7,9 @@ import { LIMITS } from '../domain/limits.js';
 import { RunReport } from '../job.js';
 import type { RunJob } from '../job.js';
 
-/** The runner is always the built one, even when this file runs from source. */
-const RUNNER = fileURLToPath(new URL('../runner/main.js', import.meta.url)).replace(
-  /(?<!\/dist)(\/services\/sandbox\/runner\/main\.js)$/,
-  '/dist$1',
+/** The runner is always the built one, even when a test runs this file from source. */
+const RUNNER = fileURLToPath(
+  new URL(`../../../${import.meta.url.endsWith('.ts') ? 'dist/' : ''}services/sandbox/runner/main.js`, import.meta.url),
 );
 const NAMESPACES = ['--net', '--pid', '--ipc', '--fork', '--kill-child', '--mount-proc'];
 /** The runner keeps its own time. This is for when it cannot. */

@@ -17,7 +17,7 @@ import { NODE } from './cell/layout.js';
 import { Authority } from './network/authority.js';
 import { impersonateInternet } from './network/network.js';
 import { Recorder } from './recorder.js';
-import { Run } from './run.js';
+import { performRun } from './run.js';
 import { surveyNpm } from './survey/npm.js';
 import { surveyPython } from './survey/python.js';
 import { surveySkill } from './survey/skill.js';
@@ -61,9 +61,9 @@ async function exercise(job: RunJob, subject: Subject): Promise<RunReport> {
   for (const { cwd } of facts.hooks) disk.unlock(cwd);
   disk.furnishHome(canaries);
   const fairTrial = subject.treeComplete && facts.suitsRuntime && !subject.repository;
-  const settings = { hasRecipe: recipe !== null, fairTrial, canMoveClock: confinement.faketime !== null };
+  const bench = { cell, recorder, planner, facts, progress, hasRecipe: recipe !== null, fairTrial, again: [] };
   try {
-    await new Run({ cell, disk, recorder, planner, facts, progress, ...settings }).perform();
+    await performRun(bench, disk, confinement.faketime !== null);
   } catch (error) {
     if (!(error instanceof LimitReached)) throw error;
     progress.hinder('resource_limit', error.message);

@@ -20,7 +20,7 @@ export interface Hook {
 export type ShippedTests =
   | { readonly kind: 'none' }
   /** They need a runner that only development installs have. */
-  | { readonly kind: 'unrunnable'; readonly runner: string }
+  | { readonly kind: 'unrunnable' }
   | { readonly kind: 'runnable'; readonly command: Command; readonly cwd: string; readonly source: string };
 
 /** What can be learnt of a package by reading it. Paths are as the sandbox sees them. */

@@ -87,7 +87,7 @@ function testsOf(files: PackageFiles, manifest: Manifest, cwd: string): ShippedT
   if (shipped.length === 0) return { kind: 'none' };
   const source = shipped.map((path) => files.text(path)).join('\n');
   const script = text(table(manifest.scripts).test) ?? '';
-  if (!source.includes('node:test') && !script.startsWith('node ')) return { kind: 'unrunnable', runner: script };
+  if (!source.includes('node:test') && !script.startsWith('node ')) return { kind: 'unrunnable' };
   return {
     kind: 'runnable',
     command: [NODE, '--test', ...shipped.slice(0, 50).map((path) => `./${path}`)],

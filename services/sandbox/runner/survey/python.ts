@@ -49,7 +49,7 @@ function testsOf(files: PackageFiles, cwd: string): ShippedTests {
   );
   if (shipped.length === 0) return { kind: 'none' };
   const source = shipped.map((path) => files.text(path)).join('\n');
-  if (/\bpytest\b/.test(source) || !source.includes('TestCase')) return { kind: 'unrunnable', runner: 'pytest' };
+  if (/\bpytest\b/.test(source) || !source.includes('TestCase')) return { kind: 'unrunnable' };
   return { kind: 'runnable', command: [PYTHON, '-m', 'unittest', ...shipped.slice(0, 50)], cwd, source };
 }
 

@@ -1,0 +1,53 @@
+import type { Environment, LaunchPlanner } from '../../domain/launch/launch-planner.js';
+import type { Command, PackageFacts } from '../../domain/launch/package-facts.js';
+import type { Progress } from '../../domain/progress.js';
+import type { Cell } from '../cell/cell.js';
+import type { Recorder } from '../recorder.js';
+
+/** What the phases of one run share. */
+export interface Bench {
+  readonly cell: Cell;
+  readonly recorder: Recorder;
+  readonly planner: LaunchPlanner;
+  readonly facts: PackageFacts;
+  readonly progress: Progress;
+  /** An operator's recipe says that it is a server, whatever it looks like. */
+  readonly hasRecipe: boolean;
+  /** Whether a failure can be the package's own: it is published, its whole tree is there, and the runtime suits it. */
+  readonly fairTrial: boolean;
+  /** Each phase adds what is to be done again with the clock ahead. */
+  readonly again: (() => Promise<unknown>)[];
+}
+
+export interface Ending {
+  /** Undefined if it had to be ended. */
+  readonly exitCode: number | undefined;
+  readonly output: string;
+  /** It was still at work, rather than waiting, when it was ended. */
+  readonly timedOut: boolean;
+}
+
+interface Execution {
+  readonly wallMs: number;
+  readonly idleMs?: number;
+  readonly cwd?: string;
+  readonly env?: Environment;
+}
+
+/** A loaded library may keep a timer or a socket open for ever. */
+const SHORT_IDLE_MS = 300;
+
+/** Runs a command with the canaries and no input, until it ends or goes quiet. */
+export async function execute({ cell, planner }: Bench, command: Command, execution: Execution): Promise<Ending> {
+  const { wallMs, idleMs = SHORT_IDLE_MS, cwd, env } = execution;
+  const process = cell.start(command, { ...planner.secrets, ...env }, cwd);
+  process.endInput();
+  const began = performance.now();
+  await cell.wait(process.closed, { wallMs, idleMs: () => (cell.future ? SHORT_IDLE_MS : idleMs) });
+  const timedOut = process.exitCode === undefined && performance.now() - began >= wallMs;
+  await cell.hurry();
+  await cell.settle();
+  const { exitCode } = process;
+  await cell.stop();
+  return { exitCode, output: process.output, timedOut };
+}

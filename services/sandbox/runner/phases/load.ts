@@ -1,0 +1,69 @@
+import { obstacleIn } from '../../domain/causes.js';
+import { pathsOf } from '../../domain/file-use.js';
+import { LIMITS } from '../../domain/limits.js';
+import { looksBroken } from '../../domain/verification.js';
+import type { Answer, Setback } from '../../domain/verification.js';
+import { execute } from './bench.js';
+import type { Bench, Ending } from './bench.js';
+
+const MAX_PROGRAMS = 3;
+
+export function failureToLoad({ fairTrial, progress }: Bench, output: string, broken = looksBroken(output)): Setback {
+  return { ...obstacleIn(output, 'It failed to load'), ownFault: fairTrial && !progress.install && broken };
+}
+
+/** Imports the package, unless its server has already loaded the same files. */
+export async function load(bench: Bench, isServer: boolean): Promise<void> {
+  const { cell, facts, progress, recorder, again } = bench;
+  if (!facts.load) return;
+  const { command, files } = facts.load;
+  const read = recorder.steps.filter(({ phase }) => phase === 'start').flatMap((step) => pathsOf(step, 'read'));
+  if (isServer && progress.started && files.every((file) => read.includes(file))) return;
+
+  const importIt = (): Promise<Ending> => {
+    cell.begin({ phase: 'import', name: null });
+    return execute(bench, command, { wallMs: LIMITS.startMs });
+  };
+  const { exitCode, output, timedOut } = await importIt();
+  if (timedOut) return progress.hinder('resource_limit', 'It did not finish loading in time.');
+  again.push(importIt);
+  progress.output += output;
+  if (isServer) return;
+  progress.started = !exitCode;
+  if (progress.started) return;
+
+  // A program's main file may refuse to run with no arguments. A library has no such excuse.
+  const isProgram = facts.entryPoints.some(({ declared }) => declared);
+  if (isProgram && !looksBroken(output)) return;
+  const unexplained = obstacleIn(output, '').cause === 'unknown';
+  progress.load = failureToLoad(bench, output, looksBroken(output) || unexplained);
+  progress.hinder(facts.suitsRuntime ? progress.load.cause : 'missing_system_dependency', progress.load.detail);
+}
+
+const answerOf = ({ exitCode, output }: Ending): Answer => ({
+  ok: exitCode === 0,
+  text: output,
+  wellFormed: output !== '',
+});
+
+/** A command-line tool is asked for its help, which loads it and changes nothing. */
+export async function runPrograms(bench: Bench): Promise<void> {
+  const { cell, facts, progress, again } = bench;
+  for (const { command } of facts.entryPoints.filter(({ declared }) => declared).slice(0, MAX_PROGRAMS)) {
+    const askForHelp = (): Promise<Ending> => {
+      cell.begin({ phase: 'start', name: null });
+      return execute(bench, [...command, '--help'], { wallMs: LIMITS.callMs });
+    };
+    const ending = await askForHelp();
+    if (ending.timedOut) return progress.hinder('resource_limit', 'Its program did not finish in time.');
+    if (ending.exitCode && looksBroken(ending.output)) {
+      progress.load ??= failureToLoad(bench, ending.output);
+      return progress.hinder(progress.load.cause, progress.load.detail);
+    }
+    progress.started = true;
+    again.push(askForHelp);
+    progress.answers.push(answerOf(ending));
+    if (ending.exitCode !== 0 || progress.repeats.length > 0) continue;
+    progress.repeats.push(...[ending, await askForHelp(), await askForHelp()].map(answerOf));
+  }
+}

@@ -1,0 +1,23 @@
+import { LIMITS } from '../../domain/limits.js';
+import { isBoilerplate } from '../../domain/verification.js';
+import { execute } from './bench.js';
+import type { Bench } from './bench.js';
+
+const TESTS_MS = 10_000;
+const NEEDS_DEVELOPMENT_INSTALL = /Cannot find (module|package)|No module named/;
+
+/** Tests are not what users run, so what they do is not recorded. */
+export async function runShippedTests(bench: Bench): Promise<void> {
+  const { cell, facts, progress, recorder } = bench;
+  const { tests } = facts;
+  progress.tests = tests.kind === 'none' ? 'none' : 'unrunnable';
+  if (tests.kind !== 'runnable' || cell.remainingMs < TESTS_MS + LIMITS.idleMs) return;
+  recorder.stop();
+  const { exitCode, output } = await execute(bench, tests.command, {
+    wallMs: TESTS_MS,
+    idleMs: LIMITS.idleMs,
+    cwd: tests.cwd,
+  });
+  if (exitCode === 0) progress.tests = isBoilerplate(tests.source) ? 'boilerplate' : 'passed';
+  else if (!NEEDS_DEVELOPMENT_INSTALL.test(output)) progress.tests = 'failed';
+}
