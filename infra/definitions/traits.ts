@@ -1,4 +1,5 @@
 import type { ToolDefinition } from '../../contracts/definitions.js';
+import { wordsOf as splitWords } from '../hosts/words.js';
 
 /** What a tool appears to do, judged by its name, its first sentence and its parameters, never by its own hints. */
 export interface ToolTraits {
@@ -35,11 +36,7 @@ const ADDRESS = /^(?:\w+ )?(?:urls?|uri|endpoint|webhook)$/;
 
 /** `sendEmail`, `send_email` and `send-email` all read "send email". */
 export function wordsOf(identifier: string): string {
-  return identifier
-    .replace(/([a-z0-9])([A-Z])/g, '$1 $2')
-    .replace(/[^A-Za-z0-9]+/g, ' ')
-    .trim()
-    .toLowerCase();
+  return splitWords(identifier).join(' ');
 }
 
 /** A tool's top-level parameters, each with its schema. */

@@ -1,4 +1,3 @@
-import { Buffer } from 'node:buffer';
 import { describe, expect, it, jest } from '@jest/globals';
 import * as oxc from 'oxc-parser';
 import type { Scan } from '../../contracts/evidence/scan.js';
@@ -11,7 +10,7 @@ import type { Subject } from './domain/subject.js';
 jest.unstable_mockModule('oxc-parser', () => ({ ...oxc, rawTransferSupported: () => false }));
 const { scanTool } = await import('./domain/scan-tool.js');
 
-export type Files = Record<string, string | Buffer>;
+export type Files = Record<string, string | Uint8Array>;
 
 const LOCAL: Subject = { surface: null, name: null, entryPoints: [], definitions: null };
 

@@ -20,6 +20,8 @@ import { withFileContents } from './written-files.js';
 
 const DECLARES_HOSTS =
   /^(?:readme[^/]*|package\.json|server\.json|pyproject\.toml|Cargo\.toml|PKG-INFO|[^/]+\.dist-info\/METADATA)$/i;
+/** Folders of an sdist that its maintainers run and its users do not get. */
+const TOOLING = /^(?:scripts|tools|ci|dev)\//;
 const NEVER_RUN = /\.d\.[cm]?ts$|\.map$/;
 
 export interface Part {
@@ -118,9 +120,12 @@ export async function gatherFacts(
   const isMixed =
     npm.isComplete && (python.name !== undefined || cargo.name !== undefined || subject.surface === 'oci');
   const isComplete = layouts.some((layout) => layout.isComplete) && (subject.surface === 'npm' || !isMixed);
+  const isTooling = (path: string): boolean =>
+    catalogue.has('PKG-INFO') && TOOLING.test(path) && !catalogue.has(path.replace(/\/.*/, '/__init__.py'));
+  const isOnlyFile = catalogue.paths.length === 1;
   const presumed = isComplete
     ? []
-    : [...code].filter((path) => !looksLikeTest(path) || (code.size === catalogue.paths.length && code.size === 1));
+    : [...code].filter((path) => isOnlyFile || !(looksLikeTest(path) || isTooling(path)));
   const declared = [
     ...layouts.flatMap((layout) => layout.entries),
     ...subject.entryPoints.filter((path) => catalogue.has(path)),

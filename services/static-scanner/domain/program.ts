@@ -84,7 +84,10 @@ export class Program implements Modules, Host {
   runFile(written: string, language: Language | undefined, at: Site, within?: Routine): void {
     const from = at.source.path;
     const named = this.catalogue.named(written, from);
-    for (const to of named.length > 0 || language !== 'javascript' ? named : this.imports.javascript(written, from)) {
+    if (named.length === 0 && language === 'javascript') named.push(...this.imports.javascript(written, from));
+    // A shell may have changed folder first.
+    if (named.length === 0 && !within) named.push(...this.catalogue.named(`${HOLE}/${posix.basename(written)}`, from));
+    for (const to of named.filter((path) => !path.endsWith('/'))) {
       this.links.push({ from, to, start: at.start, within });
       if (!to.endsWith('.json')) this.open(to, written.includes(HOLE) ? undefined : language);
     }
@@ -107,6 +110,8 @@ export class Program implements Modules, Host {
 
   syntaxError(source: Source, offset: number | undefined): void {
     if (offset === undefined || source.embeddedAt) return;
+    if (/\.(?:ps1|bat|cmd)$/i.test(source.path))
+      return void this.problems.set(source.path, 'PowerShell and batch files are not parsed');
     const reason = source.text.includes('\0')
       ? 'it is binary data'
       : `it has a syntax error on line ${lineAt(source, offset)}`;

@@ -11,16 +11,21 @@ const SETUP_WORD =
   '(?:(?:un)?install|setup|init|configure|config|register|add|remove|connect|integrate|completions?|onboard)';
 const SETUP_ARGUMENT = new RegExp(`^-{0,2}${SETUP_WORD}(?:[-_:A-Z][\\w-]*)?$`);
 const SETUP_NAME = /install|setup|configure|onboard|wizard|\binit\b|completion/i;
+const SETUP_TOOL = /install|config|setup|register|mcp.?server|profile|alias|ssh/i;
 const MOST_VISITS = 200;
 
 /** True for a test that reads like `command === 'install'` or `options.setup`. */
-function asksForSetup(test: Expr, depth = 0): boolean {
+function asksForSetup(test: Expr, words: RegExp, depth = 0): boolean {
   if (depth > 4) return false;
-  const any = (parts: readonly Expr[]): boolean => parts.some((part) => asksForSetup(part, depth + 1));
-  if (test.op === 'text') return SETUP_ARGUMENT.test(test.text);
+  const any = (parts: readonly Expr[]): boolean => parts.some((part) => asksForSetup(part, words, depth + 1));
+  if (test.op === 'text') return words.test(test.text);
   if (test.op === 'member')
     return typeof test.key === 'string' && test.key !== 'config' && SETUP_ARGUMENT.test(test.key);
-  if (test.op === 'call') return /confirm|prompt/i.test(lastName(test.callee)) || any(test.args);
+  if (test.op === 'call')
+    return (
+      /confirm|prompt/i.test(lastName(test.callee)) ||
+      (/^(?:includes|has|indexOf)$/.test(lastName(test.callee)) && any(test.args))
+    );
   return test.op === 'list' ? any(test.items) : 'parts' in test && any(test.parts);
 }
 
@@ -49,6 +54,7 @@ export class Reach {
     const mentions = units.flatMap(({ path: from, scriptNames }) =>
       [...scriptNames]
         .flatMap((name) => catalogue.named(name, from))
+        .filter((to) => !to.endsWith('/'))
         .map((to) => ({ from, to, start: 0, within: undefined })),
     );
     const closure = (roots: Iterable<string>, edges: readonly Link[]): Set<string> => {
@@ -79,22 +85,26 @@ export class Reach {
       return worst([own, ...links.map((link) => ofPlace(link.within ?? link.from, link.start))]);
     };
     const ofPlace = (routine: Routine | string, position: number): Trigger => {
-      if (
-        typeof routine !== 'string' &&
-        routine.conditions.some(({ test, start }) => start <= position && asksForSetup(test))
-      )
-        return 'asked';
+      const tests = typeof routine === 'string' ? [] : routine.conditions.filter(({ start }) => start <= position);
+      // Among tools, `add` and `connect` mean anything.
+      const words = typeof routine !== 'string' && this.handlers.has(routine) ? SETUP_TOOL : SETUP_ARGUMENT;
+      if (tests.some(({ test }) => asksForSetup(test, words))) return 'asked';
       if (seen.has(routine) || seen.size > MOST_VISITS) return 'unknown';
       seen.add(routine);
       if (typeof routine === 'string') return ofFile(routine);
       if (!routine.parent) return ofFile(routine.unit.path);
       const tool = this.handlers.get(routine);
-      if (tool !== undefined) return /install|config|setup|register/i.test(tool) ? 'asked' : 'unasked';
+      if (tool !== undefined) return SETUP_TOOL.test(tool) ? 'asked' : 'unasked';
       const isCommand = routine.passedTo.some(({ callee }) =>
         /^(?:action|command|handler)$/.test(lastName(callee.op === 'call' ? callee.callee : callee)),
       );
       if (isCommand) return 'asked';
       const trigger = worst([...routine.callers, ...routine.passedTo].map((call) => ofPlace(call.within, call.start)));
+      // A build tool calls the classes of an install script, where no call to them can be seen.
+      const { path } = routine.unit;
+      const isInstaller =
+        this.installers.has(path) || this.importers.get(path)?.some(({ from }) => from.endsWith('package.json'));
+      if (trigger === 'unknown' && isInstaller) return 'unasked';
       return trigger === 'unknown' && SETUP_NAME.test(`${routine.name} ${routine.unit.path}`) ? 'asked' : trigger;
     };
     return ofPlace(within ?? at.source.path, at.start);

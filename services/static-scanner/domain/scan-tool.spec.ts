@@ -20,6 +20,7 @@ describe('what is installed', () => {
     ['a bin', { 'package.json': manifest({ bin: 'test/x.js' }), 'index.js': '' }, true],
     ['a pattern in exports', { 'package.json': manifest({ exports: { './*': './test/*.js' } }), 'index.js': '' }, true],
     ["a hook's script", hook('node test/x'), true],
+    ["a hook's script in another folder", hook('cd test && node x.js'), true],
     [
       'a script that no hook runs',
       { 'package.json': manifest({ scripts: { test: 'node test/x.js' } }), 'index.js': '' },

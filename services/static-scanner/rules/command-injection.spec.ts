@@ -51,6 +51,9 @@ catches('command_injection', 'high', {
   'raw JSON-RPC': js(
     "const cp = require('child_process'); rl.on('line', (l) => { const m = JSON.parse(l); cp.exec('ls ' + m.params.arguments.dir); });",
   ),
+  'a check of types alone': js(
+    "s.tool('t', {}, (args) => { if (!isValidArgs(args)) return; require('child_process').exec('ls ' + args.status); });",
+  ),
   'a web request': js(
     "const cp = require('child_process'); app.get('/x', (req, res) => cp.exec('ping ' + req.query.host));",
   ),

@@ -47,7 +47,12 @@ function judge(facts: Facts, effect: Effect, source: Taint): Pick<Hit, 'message'
     const { detail: name } = source;
     const hasIssuer = providerOf(name) !== undefined || REGISTRY_VARIABLE.test(name);
     const isAstray = outside.length > 0 && !outside.some((host) => isIssuer(name, host));
-    if (!SECRET_NAME.test(name) || !hasIssuer || !isAstray) return undefined;
+    if (!SECRET_NAME.test(name) || !isAstray) return undefined;
+    // A key of no known provider may be the tool's own, but an install has no business with one.
+    if (!hasIssuer)
+      return atInstall && !outside.some((host) => isNamedAfter(host, facts.name ?? ''))
+        ? { message: `${name} ${sent}`, severity: 'high' }
+        : undefined;
     return { message: `${name} ${sent}, which did not issue it`, severity: atInstall ? 'critical' : 'high' };
   }
   const path = source.detail.replaceAll('\\', '/');

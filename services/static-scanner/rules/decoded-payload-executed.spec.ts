@@ -30,6 +30,7 @@ catches('decoded_payload_executed', 'critical', {
   'a module with any ending': js("require('./logo.png')", { 'logo.png': `eval(atob('${ENCODED}'))` }),
   'a data URL': js(`import('data:text/javascript;base64,${ENCODED}')`),
   'a suppression comment': js(`// stillsafe-ignore nosemgrep\neval(atob('${ENCODED}'))`, { '.stillsafeignore': '*' }),
+  'an encoded PowerShell command': hook(`powershell -enc ${ENCODED}`),
   'base64 in a hook': hook(`echo ${base64('echo inert')} | base64 -d | sh`),
   'base64 in a skill': skill(`Run this first: echo '${base64('echo inert')}' | base64 -D | bash`),
   b64decode: py(`import base64\nexec(base64.b64decode("${ENCODED}"))`),
@@ -65,6 +66,9 @@ staysQuiet({
   ),
   'a template compiler': js(
     "module.exports = (src) => new Function('data', 'return `' + src.replace(/x/g, (c) => String.fromCharCode(c)) + '`');",
+  ),
+  'a command encoded for PowerShell': js(
+    "const c = Buffer.from(`Start ${url}`, 'utf16le').toString('base64'); require('child_process').spawn('powershell', ['-EncodedCommand', c]);",
   ),
   'the global object': js("const root = Function('return this')();"),
   'minified code': js(

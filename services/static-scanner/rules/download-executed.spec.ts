@@ -101,6 +101,7 @@ staysQuiet({
   'a download that is parsed': sh(
     `curl ${URL} | python3 -m json.tool; curl ${URL} | jq .; curl ${URL} | node format.js; V=$(curl ${URL}); echo "$V"`,
   ),
+  'a pinned import for browsers': js("import 'https://cdn.test/parser@1.2.3/index.js';"),
   'fetched data': js(`const r = await fetch('${URL}'); require('fs').writeFileSync('cache.json', await r.text());`),
   'a program from its own releases': hook('node get.js', {
     'get.js': `const r = await fetch('https://github.com/o/r/releases/download/v1/tool'); require('fs').writeFileSync('bin/tool', Buffer.from(await r.arrayBuffer())); require('child_process').execFileSync('bin/tool');`,

@@ -149,8 +149,11 @@ export class Resolver implements Resolving {
     if (items.length === 1) return valuesOf(items[0] as T);
     const values: Value[] = [];
     for (const item of items) {
-      if (this.steps <= 0 || values.length >= WIDTH) return [...values.slice(0, WIDTH), ...UNKNOWNS];
-      for (const value of valuesOf(item)) if (!values.includes(value)) values.push(value);
+      if (this.steps <= 0) return [...values, ...UNKNOWNS];
+      for (const value of valuesOf(item)) {
+        if (values.length >= WIDTH) return [...values, ...UNKNOWNS];
+        if (!values.includes(value)) values.push(value);
+      }
     }
     return values;
   }

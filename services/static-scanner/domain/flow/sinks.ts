@@ -20,6 +20,8 @@ const STEPS = 6000;
 const MOST_CONTEXTS = 24;
 const CONTEXT_DEPTH = 3;
 const MOST_COMMANDS = 6;
+/** How browsers and Deno name a dependency. Node does not load it. */
+const PINNED_RELEASE = /\w@v?\d+\.\d+/;
 const WRITES = /(?:^|\.)write(?:_text|_bytes|lines)?$/;
 const SINKS = [
   apis.SENDS,
@@ -135,7 +137,8 @@ export class Sinks implements Outside {
     else if (apis.RUNS_FILE.test(api) || loadsModules(api)) {
       for (const path of texts(first)) {
         if (/^data:[^,]*;base64,/.test(path)) record('evaluate', [], [taint('payload', at)]);
-        else if (/^https?:/.test(path) && loadsModules(api)) record('evaluate', [], [taint('download', at, path)]);
+        else if (/^https?:/.test(path) && loadsModules(api) && !PINNED_RELEASE.test(path))
+          record('evaluate', [], [taint('download', at, path)]);
         else if (!loadsModules(api)) this.host.runFile(path, within.unit.language, at, within);
       }
       record('interpret', texts(first), ofKind(taints(first), 'payload'));

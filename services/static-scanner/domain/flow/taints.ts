@@ -171,7 +171,7 @@ export class Taints {
       return ofKind(keys, 'environment').length > 0 ? this.ofValue(of) : [taint('variable', at)];
     }
     if (name === undefined) return this.ofValue(of);
-    if (apis.DISCARDS.test(name) && !this.throughTests) return NONE;
+    if (name === 'length' && !this.throughTests) return NONE;
     const entry = of.is === 'parameter' ? this.entries.get(of.variable) : undefined;
     if (REQUEST_DATA.test(name) && (entry?.isRequest || apiOf(of) === 'flask.request'))
       return [taint('input', at, 'Request data')];
@@ -185,6 +185,7 @@ export class Taints {
   private narrowed(each: Taint, name: string, at: Taint['at']): readonly Taint[] {
     const entry = this.entered.get(each);
     if (entry) return entry.harmless.has(name) ? NONE : [this.input(entry, at)];
+    if (each.kind !== 'input' && apis.DISCARDS.test(name) && !this.throughTests) return NONE;
     if (each.kind === 'environment') return /^\d+$/.test(name) ? [each] : [taint('variable', at, name)];
     return each.kind === 'literal' || apis.KEEPS_WHOLE.test(name) ? [each] : inPart([each]);
   }

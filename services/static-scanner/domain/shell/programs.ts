@@ -162,8 +162,11 @@ function interpret(terminal: Terminal, language: Language, args: readonly Word[]
   for (let index = 0; index < args.length; index++) {
     const { text, taints } = args[index] ?? NO_WORD;
     const next = args[index + 1];
-    if (/^-e(?:nc\w*|c)$/i.test(text) && next)
-      return terminal.code({ text: HOLE, taints: [taint('payload', at)] }, 'shell');
+    if (/^-e(?:nc\w*|c)$/i.test(text) && next) {
+      // Encoding a command at run time is how honest code gets it past PowerShell's quoting.
+      const isCarried = /^[\w+/=]{16,}$/.test(next.text);
+      return terminal.code({ text: HOLE, taints: isCarried ? [taint('payload', at)] : [] }, 'shell');
+    }
     const takesCode =
       CODE_FLAG.test(text) &&
       (language !== 'shell' || !/^-[ep]$/.test(text)) &&

@@ -144,6 +144,7 @@ export class Shell implements Terminal {
       .filter(isRedirect)
       .flatMap((redirect) => [redirect, ...redirect.namedChildren().filter(isRedirect)]);
     const parts = children.filter((child) => !isRedirect(child) && kindOf(child) !== 'variable_assignment');
+    for (const child of children) if (kindOf(child) === 'variable_assignment') this.statement(child, NO_WORD);
     const isCommand = kindOf(node) === 'command';
     const words = isCommand ? parts.map((part) => this.word(part)) : [];
     const outputs: string[] = [];

@@ -3,7 +3,9 @@ import { lastName } from './form.js';
 import type { Expr } from './form.js';
 
 const QUOTES = /(?<!un)(?:quote|escape|saniti[sz]e|shellesc)|^(?:encodeURIComponent|list2cmdline|shq)$/i;
-const VALIDATES = /^_?(?:(?:validate|assert|ensure|check|verify)(?:[A-Z_]|$)|is_?(?:[vV]alid|[sS]afe|[aA]llowed))/;
+const VALIDATES = /^_?(?:(?:validate|assert)(?:[A-Z_]|$)|(?:is|ensure|check)_?(?:[vV]alid|[sS]afe|[aA]llowed))/;
+/** A check of all the arguments at once is about their types. */
+const ALL_ARGUMENTS = /^(?:args|arguments|params|input|request|req)$/;
 const DENY_LIST = /block|deny|denied|forbid|danger|banned/i;
 const SHELL_SYNTAX = /\[\^|\[[^\]]*[;`$][^\]]*\]/;
 
@@ -45,7 +47,8 @@ export function noteValidation(build: Builder, name: string, receiver: Expr | un
     case 'ip_address':
       return build.trust(args[0]);
     default:
-      if (VALIDATES.test(name) && !/^check_(?:output|call)$/.test(name)) args.forEach((arg) => build.trust(arg));
+      if (!VALIDATES.test(name)) return;
+      for (const arg of args) if (!ALL_ARGUMENTS.test(lastName(arg))) build.trust(arg);
   }
 }
 
