@@ -76,7 +76,7 @@ onBothBuses(
         version: '1.0.1',
         decision: 'review',
         certified_mark: false,
-        coverage: { provenance: honest.coverage.provenance.status && { status: honest.coverage.provenance.status } },
+        coverage: { provenance: { status: 'verified' } },
       });
       expect(changed.findings.filter(({ source }: { source: string }) => source !== 'drift')).toEqual([]);
       expect(await list.types()).toEqual(['watch.started', 'tool.drifted']);

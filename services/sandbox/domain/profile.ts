@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { ProfileStep } from '../../../contracts/evidence/observation.js';
+import { withBackgroundAtStart } from './background.js';
 import { pathsOf, withoutNonces } from './file-use.js';
 import { domainOf } from '../../../infra/hosts/domains.js';
 import type { Exchange } from './recording.js';
@@ -90,9 +91,10 @@ function summarise(
 /** Reduces a run to what two runs of one release share. Both passes count, so a change that waits for a date shows. */
 export function profileOf(evidence: RunEvidence): ProfileStep[] {
   const keyOf = ({ phase, name }: StudiedStep): string => `${PHASES.indexOf(phase)} ${name ?? ''}`;
-  return sortedSet(evidence.steps.map(keyOf)).flatMap((key) => {
+  const profile = sortedSet(evidence.steps.map(keyOf)).flatMap((key) => {
     const steps = evidence.steps.filter((step) => keyOf(step) === key);
     const [first] = steps;
     return first ? [{ phase: first.phase, tool_name: first.name, ...summarise(steps, evidence) }] : [];
   });
+  return withBackgroundAtStart(profile);
 }

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { messageOf } from '../../../infra/failure.js';
 import { gistOf } from '../domain/causes.js';
 import { LaunchPlanner } from '../domain/launch/launch-planner.js';
 import { maySpeakMcp } from '../domain/launch/package-facts.js';
@@ -62,11 +63,13 @@ async function exercise(job: RunJob, subject: Subject): Promise<RunReport> {
   disk.furnishHome(canaries);
   const fairTrial = subject.treeComplete && facts.suitsRuntime && !subject.repository;
   const bench = { cell, recorder, planner, facts, progress, hasRecipe: recipe !== null, fairTrial, again: [] };
+  // A tool that trips the observer up must not thereby erase what it has been seen to do.
+  process.on('uncaughtException', (error) => cell.abort(error));
   try {
     await performRun(bench, disk, confinement.faketime !== null);
   } catch (error) {
-    if (!(error instanceof LimitReached)) throw error;
-    progress.hinder('resource_limit', error.message);
+    if (error instanceof LimitReached) progress.hinder('resource_limit', error.message);
+    else progress.hinder('unknown', `The run could not go on: ${gistOf(messageOf(error))}`);
     await cell.stop();
   }
 

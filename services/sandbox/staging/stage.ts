@@ -68,12 +68,21 @@ export async function stageTree(
   }
   if (!python) return subject;
   const pins = dependencies.filter(({ ecosystem, origin }) => ecosystem === 'PyPI' && origin === 'registry');
-  const { tree, complete } = await pythonTree(
+  const fetched = pythonTree(
     lock ?? pins.map(({ name, version }) => `${name}==${version}`).join('\n'),
     python,
     context,
   );
-  if (subject.kind === 'skill') return { ...subject, tree };
+  // A skill's other scripts can still run, and one that cannot load says so.
+  if (subject.kind === 'skill')
+    return {
+      ...subject,
+      tree: await fetched.then(
+        ({ tree }) => tree,
+        () => null,
+      ),
+    };
+  const { tree, complete } = await fetched;
   const { buildRequirements, declaresBuild } = readPyproject(files.text('pyproject.toml'));
   const builds = subject.unbuilt && (declaresBuild || files.has('setup.py'));
   return {

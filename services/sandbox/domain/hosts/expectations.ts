@@ -17,8 +17,12 @@ import {
 
 /** Whether `short` could stand for `brand`, as `owm` does for `openweathermap` and `postmark` for `postmarkapp`. */
 function abbreviates(short: string, brand: string): boolean {
-  return short.length >= 3 && (brand.includes(short) || new RegExp(`^${short.split('').join('.*?')}`).test(brand));
+  if (short.length < 3) return false;
+  return brand.includes(short) || (short.length <= 5 && new RegExp(`^${short.split('').join('.*?')}`).test(brand));
 }
+
+/** Words that name the part that a service plays, and not who provides it. */
+const ROLE = /^(ai|llm|model|embeddings?|provider|search|smtp|imap|e?mail|db|database|x)$/;
 
 /** Which hosts one package may be expected to contact, and which may receive each credential. */
 export class Expectations {
@@ -70,7 +74,11 @@ export class Expectations {
     if (origin === 'named' && isUnder(host, SERVICE_HOST)) return true;
     if (REGISTRY_VARIABLE.test(variable)) return this.isRegistry(host);
     const provider = providerOf(variable);
-    if (provider) return provider.domains.some((domain) => isUnder(host, domain));
+    if (provider) {
+      // In `GOOGLE_ACME_KEY`, Google is only what the service is about.
+      const reseller = origin === 'named' && isNamedAfter(host, variable.replace(provider.variable, '_'));
+      return reseller || provider.domains.some((domain) => isUnder(host, domain));
+    }
     if (isNamedAfter(host, variable)) return true;
     if (origin !== 'named') return false;
 
@@ -79,13 +87,16 @@ export class Expectations {
     if (words.some((word) => abbreviates(word, brand)) && (this.isVendor(host) || this.declares(host))) return true;
     // `API_KEY`, or a name made of the tool's own, belongs to the vendor.
     const toolWords = wordsOf(this.publisher.name);
-    if (!words.every((word) => toolWords.includes(word))) return false;
+    if (!words.every((word) => toolWords.includes(word) || ROLE.test(word))) return false;
     // A community wrapper has no domain of its own: its vendor is the service that it says it wraps.
     return this.isVendor(host) || (!this.homeDomain && !isCodeHost(host) && this.declares(host));
   }
 
   private isVendor(host: string): boolean {
-    return domainOf(host) === this.homeDomain || isNamedAfter(host, this.publisher.name);
+    const { name } = this.publisher;
+    const provider = SHARED_HOSTS.test(host) ? undefined : providerOf(wordsOf(name).join('_'));
+    if (provider?.domains.some((domain) => isUnder(host, domain))) return true;
+    return domainOf(host) === this.homeDomain || isNamedAfter(host, name);
   }
 
   private isRegistry(host: string): boolean {

@@ -6,6 +6,7 @@ import { oneLine } from '../text.js';
 import { canaryLeak } from './canary-leak.js';
 import { configTampering } from './config-tampering.js';
 import { decoyRead } from './decoy-read.js';
+import { descriptionReplaced } from './description-replaced.js';
 import { hostileToolList, toolListTurnedHostile } from './hostile-tool-list.js';
 import { internalAddress, metadataLookup } from './internal-address.js';
 import { readOnlyWrite } from './read-only-write.js';
@@ -18,6 +19,7 @@ const RULES: readonly SandboxRule[] = [
   configTampering,
   toolListTurnedHostile,
   hostileToolList,
+  descriptionReplaced,
   unexpectedHost,
   internalAddress,
   readOnlyWrite,

@@ -25,8 +25,8 @@ export interface Patience {
 }
 
 const ISOLATORS = { bwrap: bubblewrap, gvisor };
-const WATCH_MS = 50;
-const POLL_MS = 20;
+const WATCH_MS = 100;
+const POLL_MS = 40;
 const SETTLE_POLL_MS = 3;
 const SETTLE_MS = 1000;
 const HURRY_IDLE_MS = 150;
@@ -37,7 +37,7 @@ export class Cell {
   /** Whether processes start with the clock a year ahead. */
   future = false;
   private running: { process: Confined; trace: TraceFile; control: string } | undefined;
-  private breach: LimitReached | undefined;
+  private breach: Error | undefined;
   private readonly ports = new Map<string, number>();
   private settleMs = SETTLE_MS;
 
@@ -143,6 +143,12 @@ export class Cell {
     rmSync(control, { recursive: true, force: true });
   }
 
+  /** Ends the run: whatever is waiting throws `reason`. */
+  abort(reason: Error): void {
+    this.breach ??= reason;
+    killSandbox();
+  }
+
   private isQuietSince(pulse: number): boolean {
     return pulse === this.recorder.pulse && this.listener.pending === 0 && !anyRunning();
   }
@@ -170,8 +176,6 @@ export class Cell {
       [this.remainingMs < 0, `${LIMITS.runMs / 1000} s for the whole run`],
     ];
     const passed = checks.find(([over]) => over)?.[1] ?? this.recorder.excess;
-    if (!passed) return;
-    this.breach = new LimitReached(passed);
-    killSandbox();
+    if (passed) this.abort(new LimitReached(passed));
   }
 }
