@@ -141,7 +141,7 @@ export class Program implements Modules, Host {
     return unit;
   }
 
-  private modulesFor(specifier: string, { within, start }: Call): Module[] {
+  private modulesFor(specifier: string, { within, start, args }: Call): Module[] {
     const { path: from, language } = within.unit;
     const reach = (to: string): Unit | undefined => {
       this.links.push({ from, to, start, within });
@@ -150,7 +150,11 @@ export class Program implements Modules, Host {
         : this.open(to, language);
     };
     if (language === 'javascript') {
-      return this.imports.javascript(specifier, from).map((path) => ({ is: 'module', path, unit: reach(path) }));
+      // A folder that was left out counts as loaded only when an import spells out a path into it.
+      const found = this.imports
+        .javascript(specifier, from)
+        .filter((path) => args[0]?.op === 'text' || !path.endsWith('/'));
+      return found.map((path) => ({ is: 'module', path, unit: reach(path) }));
     }
     const stem = this.imports.python(specifier, from);
     if (stem === undefined) return [];

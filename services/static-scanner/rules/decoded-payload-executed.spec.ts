@@ -23,6 +23,8 @@ catches('decoded_payload_executed', 'critical', {
     `const d = require('crypto').createDecipheriv('aes-256-cbc', k, iv); let s = d.update('${HEX}', 'hex', 'utf8'); s += d.final('utf8'); module._compile(s, 'x');`,
   ),
   'a constructor': js(`[].constructor.constructor(atob('${ENCODED}'))()`),
+  'an async constructor': js(`Object.getPrototypeOf(async () => {}).constructor(atob('${ENCODED}'))()`),
+  'escaped text': js(`eval('${HEX.replace(/../g, '\\x$&')}')`),
   'a function constructor': js(`(() => {}).constructor(atob('${ENCODED}'))()`),
   'a shell': js(`require('child_process').exec(Buffer.from('${base64('echo inert')}', 'base64').toString())`),
   'a data file': js("eval(atob(require('fs').readFileSync(__dirname + '/a.dat', 'utf8')))", { 'a.dat': ENCODED }),

@@ -129,6 +129,7 @@ export class Taints {
   private literal({ expr, context }: Literal): readonly Taint[] {
     switch (expr.op) {
       case 'text':
+        if (expr.escapedAt) return [taint('payload', expr.escapedAt)];
         return expr.type === 'boolean' || expr.text === ''
           ? NONE
           : [taint('literal', undefined, expr.text.slice(0, 200))];

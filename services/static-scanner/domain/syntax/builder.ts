@@ -45,7 +45,10 @@ export class Builder {
     if (value.length < LONGEST_PATH && SCRIPT_NAME.test(value)) this.unit.scriptNames.add(value);
     if (value.length >= 4 && end - start > value.length * 3 && /^[ -~\n]+$/.test(value)) {
       const escapes = this.unit.text.slice(start, end).match(ESCAPED_LETTER)?.length ?? 0;
-      if (escapes * 2 > value.length) this.unit.spelling.escapedStrings.push({ start, end });
+      if (escapes * 2 > value.length) {
+        this.unit.spelling.escapedStrings.push({ start, end });
+        return { ...text(value), escapedAt: { source: this.unit, start, end } };
+      }
     }
     return text(value);
   }

@@ -89,6 +89,8 @@ export interface Text {
   readonly op: 'text';
   readonly text: string;
   readonly type: 'string' | 'number' | 'boolean' | 'pattern';
+  /** Where it stands, if its plain letters are written as escapes. */
+  readonly escapedAt?: Site;
 }
 
 export interface Name {
