@@ -58,6 +58,7 @@ export default class RegistryWatcher0000000000007 extends ForwardMigration {
       pin text not null,
       kind text not null,
       sighting json,
+      first_checked json,
       tried_at timestamptz,
       looked_at timestamptz,
       due_until timestamptz,

@@ -9,6 +9,15 @@ export const MatchRequest = z.object({ targets: z.array(z.string()).max(1000) })
 export const MatchReply = z.object({ results: z.array(z.object({ target: z.string(), ids: z.array(z.string()) })) });
 export type MatchReply = z.infer<typeof MatchReply>;
 
+/** `synced_at` is null until the first load is whole. `skipped` counts malformed records. */
+export const MirroredEcosystem = z.object({
+  ecosystem: z.string(),
+  synced_at: Timestamp.nullable(),
+  problem: z.string().nullable(),
+  skipped: z.int(),
+});
+export type MirroredEcosystem = z.infer<typeof MirroredEcosystem>;
+
 export const ExposureQuery = PageQuery.extend({
   advisory: z.string().trim().min(1).max(200).optional().describe("An advisory's id, or any alias of it"),
   package: z.string().max(1000).optional().describe('A target such as npm:chalk@5.6.1; with no version, every version'),

@@ -52,7 +52,8 @@ async function copyRows(db: Database, release: string, evidence: string) {
        select ${columns.map((column) => own[column] ?? `r."${column}"`).join()}
        from (select row_to_json(t)::text as text from ${name} t where tool = 'npm:${TEMPLATE}' offset 0) t, cache.copies c,
          json_populate_record(null::${name},
-           replace(replace(replace(t.text, '${TEMPLATE}', c.name), $1, c.release), $2, c.evidence)::json) r`,
+           replace(replace(replace(t.text, '${TEMPLATE}', c.name), $1, c.release), $2, c.evidence)::json) r
+       on conflict do nothing`,
       [release, evidence],
     );
   }

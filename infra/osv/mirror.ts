@@ -14,6 +14,8 @@ export interface FolderState {
   readonly problem: string | null;
   /** True when the problem is that the source holds no records for it. */
   readonly absent: boolean;
+  /** How many times a malformed record or row has been passed over. */
+  readonly skipped: number;
 }
 
 /** Reads the local copy of OSV, which osv-sync writes. */
@@ -23,7 +25,7 @@ export class OsvMirror {
 
   async states(): Promise<Map<string, FolderState>> {
     const rows = await this.db.rows<FolderState>(
-      'select folder, synced_at, tried_at, problem, absent from cache.osv_folders',
+      'select folder, synced_at, tried_at, problem, absent, skipped from cache.osv_folders order by folder',
     );
     return new Map(rows.map((row) => [row.folder, row]));
   }

@@ -17,6 +17,7 @@ export interface Subject {
 }
 
 export interface WatchedSubject extends Subject {
+  /** What the watch's first successful check found. */
   readonly checked: Resolved | null;
 }
 
@@ -57,7 +58,7 @@ export class Sightings {
   dueTargets(surface: Surface, { limit, restMs, quietMs }: Selection): Promise<WatchedSubject[]> {
     return this.db.rows(
       `select t.target, coalesce(r.private, false) as private, s.sighting, coalesce(s.failures, 0) as failures,
-         case when r.tool is not null then json_build_object('version', r.version, 'deprecated', r.deprecated) end as checked
+         s.first_checked as checked
        from registry_watcher.targets t left join registry_watcher.trees r using (tool, pin)
        left join cache.sightings s on (s.surface, s.name, s.pin, s.kind) = ($1, t.target ->> 'name', t.pin, 'target')
        where t.surface = $1 and ${WATCHED} and (s.sighting is not null or not ${IN_FLIGHT}) and ${due('r.private')}
@@ -79,6 +80,18 @@ export class Sightings {
        where exists (select from registry_watcher.trees t where t.packages @> array[d.key] and ${WATCHED} offset 0)
        limit $2`,
       [surface, limit, restMs, quietMs],
+    );
+  }
+
+  /** Later checks may come before the first look, and must not hide the releases in between from it. */
+  async noteFirstCheck({ tool, surface, name, version }: Target): Promise<void> {
+    await this.db.run(
+      `insert into cache.sightings as s (surface, name, pin, kind, first_checked)
+       select $1, $2, pin, 'target', json_build_object('version', version, 'deprecated', deprecated)
+       from registry_watcher.trees t where tool = $3 and pin = $4 and ${WATCHED}
+       on conflict (surface, name, pin, kind) do update set first_checked = excluded.first_checked
+       where s.first_checked is null`,
+      [surface, name, tool, version ?? ''],
     );
   }
 

@@ -14,10 +14,12 @@ export class WatcherController {
     private readonly rechecker: Rechecker,
   ) {}
 
-  /** A package may publish after a tree was resolved and before that tree was known to hold it. */
   @Reaction('release.ingested')
   async ingested({ data: { check } }: DomainEvent<'release.ingested'>): Promise<void> {
-    const name = check.passing ? undefined : await this.sightings.publishedMeanwhile(check.target);
+    if (check.passing) return;
+    await this.sightings.noteFirstCheck(check.target);
+    // A package may publish after a tree was resolved and before that tree was known to hold it.
+    const name = await this.sightings.publishedMeanwhile(check.target);
     if (name) await this.targets.check(check.target, { cause: newCause('dependency', name) });
   }
 

@@ -1,5 +1,7 @@
 import { Controller } from '@nestjs/common';
-import { MatchReply, MatchRequest } from '../../../contracts/http/advisories.js';
+import { MatchReply, MatchRequest, MirroredEcosystem } from '../../../contracts/http/advisories.js';
+import { pageOf } from '../../../contracts/http/page.js';
+import type { Page } from '../../../contracts/http/page.js';
 import type { PackageVersion } from '../../../contracts/target.js';
 import { EventStore } from '../../../infra/events/event-store.js';
 import { Outbound } from '../../../infra/http/outbound.js';
@@ -21,6 +23,14 @@ const MATCH = {
   access: 'read',
   body: MatchRequest,
   response: MatchReply,
+} as const;
+
+const ECOSYSTEMS = {
+  method: 'GET',
+  path: '/v1/advisories/ecosystems',
+  summary: 'Show how up to date the mirror of each OSV ecosystem is',
+  access: 'read',
+  response: pageOf(MirroredEcosystem),
 } as const;
 
 function exactPackage(text: string): PackageVersion {
@@ -49,6 +59,13 @@ export class MatchController {
       return { target, ids: advisories.map(({ id }) => id) };
     });
     return { results };
+  }
+
+  @Route(ECOSYSTEMS)
+  async ecosystems(): Promise<Page<MirroredEcosystem>> {
+    const states = [...(await this.mirror.states()).values()];
+    const items = states.map(({ folder, synced_at, problem, skipped }) => ({ ecosystem: folder, synced_at, problem, skipped }));
+    return { items, next_cursor: null };
   }
 
   /** An empty answer from a mirror that is not there would read as "no advisories". */

@@ -146,7 +146,7 @@ test('a git, URL or workspace dependency is not its namesake', () => {
 
 test('coverage is that of the worst ecosystem, and a mirror cut off for a day no longer answers', () => {
   const synced_at = '2026-01-01T00:00:00.000Z';
-  const state = { folder: 'npm', synced_at, tried_at: synced_at, problem: 'Down.', absent: false };
+  const state = { folder: 'npm', synced_at, tried_at: synced_at, problem: 'Down.', absent: false, skipped: 0 };
   const after = (hours: number) => mirrorCoverage('npm', state, Date.parse(synced_at) + hours * 3_600_000);
   expect([after(23).status, after(25).status]).toEqual(['checked', 'unreachable']);
   expect(worstCoverage([after(1), mirrorCoverage('Go', undefined, 0)]).status).toBe('not_consulted');

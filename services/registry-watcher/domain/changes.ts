@@ -10,7 +10,7 @@ export interface HeldVersion {
   readonly resolved_at: string;
 }
 
-/** A first look has no earlier one to differ from, so it is compared with what the last check found, if anything. */
+/** A first look has no earlier one to differ from, so it is compared with what the first check found, if anything. */
 export function needsCheck(before: Sighting | null, now: Sighting, checked: Resolved | null): boolean {
   if (before) return before.fingerprint !== now.fingerprint;
   if (!checked) return now.fingerprint !== GONE;
@@ -21,7 +21,7 @@ export function needsCheck(before: Sighting | null, now: Sighting, checked: Reso
 export function passingVersions(before: Sighting | null, now: Sighting, checked: Resolved | null): string[] {
   const versions = now.versions ?? [];
   const current = now.resolved?.version ?? versions.at(-1) ?? '';
-  const previous = versions.indexOf(before?.resolved?.version ?? checked?.version ?? '');
+  const previous = versions.indexOf((before ? before.resolved : checked)?.version ?? '');
   const later = versions.slice(previous + 1).filter((version) => version !== current);
   if (before?.versions) {
     const known = new Set(before.versions);
