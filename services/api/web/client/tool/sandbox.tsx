@@ -62,7 +62,7 @@ export function Verification({ verdict: { verification } }: { verdict: Verdict }
   if (!verification) return null;
   const rows = verification.steps.map(({ step, points, max, detail }) => [
     words(step),
-    max > 0 ? `${points} of ${max}` : points,
+    max > 0 ? `${points}/${max}` : points,
     revealed(detail),
   ]);
   return (

@@ -69,7 +69,7 @@ export function Certification({ verdict }: Props): JSX.Element {
 
 export function Quality({ verdict }: Props): JSX.Element | null {
   const report = useApi<QualityReport>(toolPath(verdict.tool, '/quality'), undefined, verdict.checked_at).data;
-  if (!report) return null;
+  if (!report || (report.quality === null && report.status === null)) return null;
   const rows = report.categories.flatMap(({ name, checks }) =>
     checks
       .filter(({ result }) => result !== 'not_applicable')
