@@ -70,11 +70,15 @@ onBothBuses('advisories', (bus) => {
     const record = (id: string) => JSON.stringify(advisory(id, 'Some_Crate', 'all', { ecosystem: 'crates.io' }));
     await osv.write('crates.io/all.zip', await zipOf({ 'A.json': record('A'), 'B.json': '{"id": ' }));
     await matches('crates:some_crate@1.0.0', ['A']);
-    await eventually(() => /"?skipped"?\W+1\b/.test(stillsafe.output));
+    const state = async () =>
+      (await stillsafe.get('/v1/advisories/ecosystems')).items.find(
+        ({ ecosystem }: { ecosystem: string }) => ecosystem === 'crates.io',
+      );
+    expect(await state()).toMatchObject({ skipped: 1, problem: null });
 
     const next = await zipOf({ 'C.json': record('C') });
     await osv.write('crates.io/all.zip', next.subarray(0, next.length - 30));
-    await eventually(() => stillsafe.output.includes('cut off or damaged'));
+    await eventually(async () => expect((await state()).problem).toContain('cut off'));
     expect((await match('crates:some_crate@1.0.0')).body.results[0].ids).toEqual(['A']);
     await osv.write('crates.io/all.zip', next);
     await matches('crates:some_crate@1.0.0', ['C']);
