@@ -1,7 +1,7 @@
-import assert from 'node:assert';
 import type { KeyPairKeyObjectResult } from 'node:crypto';
 import { createHash, generateKeyPairSync, sign, X509Certificate } from 'node:crypto';
 import { initializeCA, initializeCTLog, initializeTLog } from '@sigstore/mock';
+import { z } from 'zod';
 import { npmTarball } from './npm-registry.js';
 import type { NpmRelease } from './npm-registry.js';
 
@@ -31,11 +31,24 @@ export interface TestSigstore {
   attestPypi(filename: string, bytes: Buffer, build: Build): Promise<object>;
 }
 
+/** The mock does not ship the type of its own answer. */
+const LogEntry = z.object({
+  logIndex: z.number(),
+  logID: z.string(),
+  integratedTime: z.number(),
+  body: z.string(),
+  verification: z.object({
+    signedEntryTimestamp: z.string(),
+    inclusionProof: z.object({ rootHash: z.string(), checkpoint: z.string() }),
+  }),
+});
+
 const PAYLOAD_TYPE = 'application/vnd.in-toto+json';
 const LOG_URL = 'https://rekor.test';
 
 const newKeys = (): KeyPairKeyObjectResult => generateKeyPairSync('ec', { namedCurve: 'prime256v1' });
 const hash = (algorithm: string, bytes: Buffer): string => createHash(algorithm).update(bytes).digest('hex');
+const bytesOf = (view: ArrayBufferView): Buffer => Buffer.from(view.buffer, view.byteOffset, view.byteLength);
 const fromHex = (hex: string): string => Buffer.from(hex, 'hex').toString('base64');
 
 /** A certificate authority and logs of its own. Write `trustedRoot` to a file and name it in STILLSAFE_TRUST_ROOT. */
@@ -56,15 +69,15 @@ export async function testSigstore(): Promise<TestSigstore> {
     ctlogs: [logOf('https://ctlog.test', certificateLog.publicKey)],
     certificateAuthorities: [
       {
-        certChain: { certificates: [{ rawBytes: Buffer.from(authority.rootCertificate).toString('base64') }] },
+        certChain: { certificates: [{ rawBytes: bytesOf(authority.rootCertificate).toString('base64') }] },
         validFor,
       },
     ],
   });
 
   async function record(kind: string, spec: object): Promise<object> {
-    const [entry] = Object.values(await log.log({ apiVersion: '0.0.1', kind, spec }));
-    assert(entry?.verification?.inclusionProof, 'The log gave no proof of inclusion');
+    const logged = (await log.log({ apiVersion: '0.0.1', kind, spec })) as object;
+    const entry = LogEntry.parse(Object.values(logged)[0]);
     const proof = entry.verification.inclusionProof;
     return {
       logIndex: String(entry.logIndex),
@@ -84,7 +97,12 @@ export async function testSigstore(): Promise<TestSigstore> {
   }
 
   /** Signs with a new key that is certified for `build`, and logs the entry that `specOf` makes of the signature. */
-  async function signed(bytes: Buffer, build: Build, kind: string, specOf: (sig: string, pem: string) => object): Promise<Material & { sig: string }> {
+  async function signed(
+    bytes: Buffer,
+    build: Build,
+    kind: string,
+    specOf: (sig: string, pem: string) => object,
+  ): Promise<Material & { sig: string }> {
     const { repository, commit, issuer = 'https://token.actions.githubusercontent.com' } = build;
     const { publicKey, privateKey } = newKeys();
     const certificate = await authority.issueCertificate({
@@ -97,9 +115,9 @@ export async function testSigstore(): Promise<TestSigstore> {
       ],
     });
     const sig = sign('sha256', bytes, privateKey).toString('base64');
-    const entry = await record(kind, specOf(sig, btoa(new X509Certificate(certificate).toString())));
+    const entry = await record(kind, specOf(sig, btoa(new X509Certificate(bytesOf(certificate)).toString())));
     const verificationMaterial = {
-      certificate: { rawBytes: Buffer.from(certificate).toString('base64') },
+      certificate: { rawBytes: bytesOf(certificate).toString('base64') },
       tlogEntries: [entry],
     };
     return { sig, mediaType: 'application/vnd.dev.sigstore.bundle.v0.3+json', verificationMaterial };
