@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { McpController } from './mcp.controller.js';
 
-@Module({})
+@Module({ controllers: [McpController] })
 export class McpModule {}

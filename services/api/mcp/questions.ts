@@ -1,0 +1,103 @@
+import { setTimeout } from 'node:timers/promises';
+import type { Bundle, Evidence } from '../../../contracts/bundle.js';
+import type { BehavioralObservation } from '../../../contracts/evidence/observation.js';
+import type { CatalogEntry } from '../../../contracts/http/catalog.js';
+import type { CheckStatus } from '../../../contracts/http/checks.js';
+import type { Page } from '../../../contracts/http/page.js';
+import type { Diff } from '../../../contracts/http/proofs.js';
+import type { Revision, RuntimePolicy } from '../../../contracts/http/remote.js';
+import type { Target } from '../../../contracts/target.js';
+import type { Verdict } from '../../../contracts/verdict.js';
+import { Failure } from '../../../infra/failure.js';
+import { digestOf } from '../../../infra/signing/digest.js';
+import { formatTarget } from '../../../infra/targets/parse-target.js';
+import { statusOf } from './api.js';
+import type { Api } from './api.js';
+import { explanationLines, verdictLines } from './domain/verdict-words.js';
+import { catalogLines, changeLines, policyLines } from './domain/view-words.js';
+
+/** Most clients give up on a call after a minute. */
+const PATIENCE_MS = 45_000;
+const POLL_MS = 400;
+
+type Query = Readonly<Record<string, string | number | boolean | null | undefined>>;
+
+/** What an agent can ask. Each answer is lines of Stillsafe's own words. */
+export class Questions {
+  constructor(private readonly api: Api) {}
+
+  async check(target: Target): Promise<string[]> {
+    const status = await this.runCheck(target).catch((error: unknown) => {
+      if (statusOf(error) === 403) return null;
+      throw error;
+    });
+    const verdict = status ? status.verdict : await this.verdict(target);
+    if (!verdict) return ['No answer yet: it is still being fetched and scanned. Do not connect meanwhile. Ask again.'];
+    const stored = status ? [] : ['This is the stored verdict, as this token may not start a check.'];
+    return [...verdictLines(verdict, await this.observation(verdict)), ...stored];
+  }
+
+  async explain(target: Target): Promise<string[]> {
+    const verdict = await this.verdict(target);
+    return explanationLines(verdict, await this.observation(verdict));
+  }
+
+  async changes(target: Target, since: string | undefined): Promise<string[]> {
+    const verdict = await this.verdict(target);
+    const from = since ?? (await this.earlierState(verdict));
+    const to = digestOf(verdict.attestation);
+    return changeLines(verdict, from ? await this.about<Diff>(target.tool, '/diff', { from, to }) : null);
+  }
+
+  async search(query: Query): Promise<string[]> {
+    return catalogLines((await this.get<Page<CatalogEntry>>('/v1/catalog', query)).items);
+  }
+
+  /** A policy is for the tool's current release, so a version in the target is refused rather than ignored. */
+  async policy(target: Target, names: readonly string[], limits: Query): Promise<string[]> {
+    const verdict = await this.verdict({ ...target, version: null });
+    if (target.version && target.version !== verdict.version) {
+      return ['No policy: Stillsafe gives one for the current release only. Ask again without a version.'];
+    }
+    return policyLines(verdict, await this.about<RuntimePolicy>(target.tool, '/policy', limits), names);
+  }
+
+  private async runCheck(target: Target): Promise<CheckStatus> {
+    const deadline = Date.now() + PATIENCE_MS;
+    let status = await this.api.send<CheckStatus>('POST', '/v1/checks', { target: formatTarget(target) });
+    while (!status.error && status.stage !== 'done' && Date.now() < deadline) {
+      await setTimeout(POLL_MS);
+      status = await this.get<CheckStatus>(`/v1/checks/${status.id}`);
+    }
+    if (status.error) throw new Failure(status.error.code, status.error.message);
+    return status;
+  }
+
+  /** The baseline of a package, or for a remote server the moment before its definitions last changed. */
+  private async earlierState({ tool, version, baseline, coverage }: Verdict): Promise<string | null> {
+    if (coverage.surface !== 'mcp') return baseline === version ? null : baseline;
+    const last = (await this.about<Page<Revision>>(tool, '/changes', { limit: 1000 })).items.at(-1);
+    return last ? new Date(Date.parse(last.at) - 1).toISOString() : null;
+  }
+
+  private verdict({ tool, version }: Target): Promise<Verdict> {
+    return this.about(tool, '', { version });
+  }
+
+  private async observation({ tool, version, sandbox }: Verdict): Promise<BehavioralObservation | null> {
+    if (sandbox.status === 'running' || sandbox.status === 'not_run') return null;
+    return ((await this.about<Bundle>(tool, '/bundle', { version })).evidence as Evidence).observation;
+  }
+
+  private about<Reply>(tool: string, view: string, query: Query): Promise<Reply> {
+    return this.get(`/v1/tools/${encodeURIComponent(tool)}${view}`, query);
+  }
+
+  private get<Reply>(path: string, query: Query = {}): Promise<Reply> {
+    const search = new URLSearchParams();
+    for (const [name, value] of Object.entries(query)) {
+      if (value !== null && value !== undefined) search.set(name, String(value));
+    }
+    return this.api.send('GET', `${path}?${search.toString()}`);
+  }
+}
