@@ -1,3 +1,66 @@
+import { InvalidArgumentError, Option } from 'commander';
 import type { Command } from 'commander';
+import { LOCKFILE_NAME } from '../../../contracts/lockfile.js';
+import type { DemoOptions } from '../demo/demo.js';
+import { JSON_OPTION } from '../terminal/output.js';
+import type { JsonOption } from '../terminal/output.js';
+import type { GateOptions } from './gate.js';
+import type { LockOptions } from './lock.js';
 
-export function addGatingCommands(_program: Command): void {}
+const LOCKFILE_OPTION = ['--lockfile <file>', "the lockfile, whose folder is the project's", LOCKFILE_NAME] as const;
+
+function score(text: string): number {
+  if (/^\s*\d{1,3}\s*$/.test(text) && Number(text) <= 100) return Number(text);
+  throw new InvalidArgumentError('Give a whole number from 0 to 100.');
+}
+
+export function addGatingCommands(program: Command): void {
+  program
+    .command('lock')
+    .description("pin a project's tools by digest and tool list")
+    .argument('[targets or files...]', 'pin these too, and keep the other pins; with none, renew every pin')
+    .option(...LOCKFILE_OPTION)
+    .option(...JSON_OPTION)
+    .action(async (given: string[], options: LockOptions) => (await import('./lock.js')).lock(given, options));
+
+  program
+    .command('gate')
+    .description('fail when a pinned tool has drifted, is quarantined or breaks the policy')
+    .option(...LOCKFILE_OPTION)
+    .addOption(
+      new Option('--fail-on <answer>', 'fail on this answer or a worse one')
+        .choices(['review', 'do_not_connect'])
+        .default('review'),
+    )
+    .option('--min-score <0-100>', 'fail under this trust score', score, 0)
+    .option('--require-certified', 'fail without the Certified mark')
+    .option('--fail-on-behavioral', 'fail on anything that the sandbox found, whatever its severity')
+    .option('--sarif [file]', 'write SARIF 2.1.0 to this file, or print it')
+    .option('--summary <file>', 'append a Markdown summary to this file')
+    .option(...JSON_OPTION)
+    .action(async (options: GateOptions) => (await import('./gate.js')).gate(options));
+
+  program
+    .command('mcp')
+    .description('run as an MCP server on stdio, so that an agent can ask before it installs')
+    .action(async () => (await import('../mcp/mcp.js')).mcp());
+
+  program
+    .command('badge')
+    .description("print the Markdown for a tool's README badges")
+    .argument('<target>')
+    .action(async (target: string) => (await import('./badge.js')).badge(target));
+
+  program
+    .command('claim')
+    .description('prove that a tool is yours, which adds "owner verified" to its badges')
+    .argument('<target>')
+    .option(...JSON_OPTION)
+    .action(async (target: string, options: JsonOption) => (await import('./badge.js')).claim(target, options));
+
+  program
+    .command('demo')
+    .description('play an incident through the real pipeline, offline and on a throwaway folder')
+    .option('--stay', 'keep running afterwards, to look at the dashboard')
+    .action(async (options: DemoOptions) => (await import('../demo/demo.js')).demo(options));
+}

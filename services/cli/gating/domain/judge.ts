@@ -1,0 +1,145 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Finding } from '../../../../contracts/finding.js';
+import type { Pin } from '../../../../contracts/lockfile.js';
+import { PHRASES } from '../../../../contracts/phrases.js';
+import { DECISIONS } from '../../../../contracts/verdict.js';
+import type { Decision, Verdict } from '../../../../contracts/verdict.js';
+import { toolsFrom } from './pin.js';
+
+export interface Policy {
+  readonly failOn: Exclude<Decision, 'safe'>;
+  readonly minScore: number;
+  readonly requireCertified?: boolean;
+  readonly failOnBehavioral?: boolean;
+}
+
+/** The index is the exit status. */
+export const OUTCOMES = [...DECISIONS, 'could_not_tell'] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
+export const REMEDIES = {
+  not_locked: 'Review the tool, then run `stillsafe lock` and commit the lockfile.',
+  digest_changed: 'Review the change with `stillsafe diff`, then run `stillsafe lock`. Or ask for the pinned version.',
+  tools_changed: 'Review the new definitions, then run `stillsafe lock`.',
+  quarantined: 'Move to a release that installs and loads.',
+  answer: 'Read the findings with `stillsafe check`. Replace the tool, or waive a finding that you accept.',
+  min_score: 'See what costs it points with `stillsafe check --json`, or lower the minimum.',
+  not_certified: 'Choose a Certified tool, or stop requiring the mark.',
+  behavioral: 'Read what the sandbox saw. Replace the tool, or waive a finding that you accept.',
+  could_not_tell: 'Mend the cause and run the gate again. `stillsafe doctor` says what works here.',
+} as const;
+
+export interface Breach {
+  readonly rule: keyof typeof REMEDIES;
+  readonly outcome: Exclude<Outcome, 'safe'>;
+  /** It may quote the tool. */
+  readonly message: string;
+}
+
+/** A final verdict, and the team's answer after its waivers. */
+export interface Standing {
+  readonly verdict: Verdict;
+  readonly decision: Decision;
+  readonly waived: readonly Finding[];
+}
+
+/** These registries never change a published version's bytes. PyPI lets a release gain wheels. */
+const IMMUTABLE = ['npm', 'crates'];
+/** Surfaces that the sandbox always has something to run for. */
+const RUNNABLE = ['npm', 'pypi'];
+const BEHAVIOURAL_DRIFT = ['new_host_receives_arguments', 'new_outside_address'];
+
+function breach(rule: Breach['rule'], message: string, outcome: Breach['outcome'] = 'review'): Breach {
+  return { rule, outcome, message };
+}
+
+export function couldNotTell(message: string): Breach {
+  return breach('could_not_tell', message, 'could_not_tell');
+}
+
+function digestBreaches(pin: Pin, { version, coverage: { artifact_digest, surface } }: Verdict): Breach[] {
+  if (artifact_digest === pin.artifact_digest) return [];
+  if (version !== pin.version) return [breach('digest_changed', `It is now ${version}, and ${pin.version} is pinned.`)];
+  const what = surface === 'mcp' ? 'Its definitions' : `The bytes of ${version}`;
+  const message = `${what} have changed: ${artifact_digest}, where ${pin.artifact_digest} is pinned.`;
+  return [breach('digest_changed', message, IMMUTABLE.includes(surface) ? 'do_not_connect' : 'review')];
+}
+
+function comparable(pin: Pin, verdict: Verdict): boolean {
+  return pin.tools_hash !== null && verdict.tools_hash !== null && (pin.tools_from ?? 'server') === toolsFrom(verdict);
+}
+
+function toolListBreaches(pin: Pin, verdict: Verdict): Breach[] {
+  const { tools_hash, sandbox, coverage } = verdict;
+  if (tools_hash === pin.tools_hash) return [];
+  if (comparable(pin, verdict)) {
+    return [breach('tools_changed', `Its tool list is now ${tools_hash}, where ${pin.tools_hash} is pinned.`)];
+  }
+  // With no sandbox a package cannot be asked at all, and its digest still holds it. `caveatsOf` says so.
+  const unasked = sandbox.status === 'not_run' && coverage.surface !== 'mcp';
+  if (pin.tools_from !== 'server' || unasked) return [];
+  return [couldNotTell('It did not list its tools, so they could not be compared with the pinned list.')];
+}
+
+function behaviourBreaches({ verdict: { findings, sandbox, coverage }, waived }: Standing): Breach[] {
+  const seen = findings
+    .filter(({ source, rule }) => source === 'sandbox' || (source === 'drift' && BEHAVIOURAL_DRIFT.includes(rule)))
+    .filter((finding) => !waived.some((other) => isDeepStrictEqual(other, finding)))
+    .map(({ rule, message, severity }) =>
+      breach('behavioral', `${rule}: ${message}`, severity === 'critical' ? 'do_not_connect' : 'review'),
+    );
+  if (sandbox.status !== 'not_run' || !RUNNABLE.includes(coverage.surface)) return seen;
+  return [
+    ...seen,
+    couldNotTell(`Its behaviour is unknown, as the sandbox did not run. ${sandbox.detail ?? ''}`.trim()),
+  ];
+}
+
+function policyBreaches(standing: Standing, policy: Policy): Breach[] {
+  const { verdict, decision } = standing;
+  const refused = decision !== 'safe' && DECISIONS.indexOf(decision) >= DECISIONS.indexOf(policy.failOn);
+  const withheld = verdict.certified.mark_withheld ?? 'its mark has lapsed';
+  return [
+    refused && breach('answer', `${PHRASES[decision]}: ${verdict.decision_reason}`, decision),
+    verdict.verification?.quarantined === true && breach('quarantined', 'It fails to install or load.'),
+    verdict.trust_score < policy.minScore &&
+      breach('min_score', `Its trust score is ${verdict.trust_score}, under ${policy.minScore}.`),
+    policy.requireCertified === true &&
+      !verdict.certified_mark &&
+      breach('not_certified', `It is not Certified: ${withheld}.`),
+    ...(policy.failOnBehavioral ? behaviourBreaches(standing) : []),
+  ].filter((found) => found !== false);
+}
+
+/** Every way in which one tool fails the gate. With no pin, the project declares it and the lockfile does not. */
+export function judge(pin: Pin | undefined, standing: Standing, policy: Policy): Breach[] {
+  const { verdict } = standing;
+  const unreachable = verdict.coverage.sources.filter(({ status }) => status === 'unreachable');
+  return [
+    ...(pin
+      ? [...digestBreaches(pin, verdict), ...toolListBreaches(pin, verdict)]
+      : [breach('not_locked', 'The project uses it, and the lockfile does not pin it.')]),
+    ...policyBreaches(standing, policy),
+    ...unreachable.map(({ source, detail }) =>
+      couldNotTell(`The source ${source} could not be reached${detail ? `: ${detail}` : '.'}`),
+    ),
+  ];
+}
+
+/** What a pass does not cover. */
+export function caveatsOf(pin: Pin | undefined, { verdict, waived }: Standing): string[] {
+  const { tools_hash, sandbox, coverage } = verdict;
+  const off = coverage.sources.filter(({ status }) => status === 'not_consulted').map(({ source }) => source);
+  const uncompared = pin !== undefined && pin.tools_hash !== tools_hash && !comparable(pin, verdict);
+  const unexercised = RUNNABLE.includes(coverage.surface) && sandbox.status !== 'exercised';
+  return [
+    uncompared && 'Its tool list was not compared: it was not seen in the same way when it was pinned.',
+    unexercised && `Sandbox: ${sandbox.status.replace('_', ' ')}.`,
+    off.length > 0 && `Not consulted: ${off.join(', ')}.`,
+    waived.length > 0 && `Waived: ${waived.map(({ rule }) => rule).join(', ')}.`,
+  ].filter((caveat) => caveat !== false);
+}
+
+export function worstOutcome(breaches: readonly Breach[]): Outcome {
+  return OUTCOMES.findLast((outcome) => breaches.some((found) => found.outcome === outcome)) ?? 'safe';
+}
