@@ -37,20 +37,21 @@ function measure(mode: 'parse' | 'scan', paths: string[]): { seconds: number; me
 }
 
 /** It refreshes lists from the internet as it starts, so it runs with no network. */
-function guardDog(program: string, folder: string): { seconds: number; threats: string[] } {
+function guardDog(program: string, folder: string): { seconds: number; label: string; threats: string[] } {
   const args = [program, folder.endsWith('.whl') ? 'pypi' : 'npm', 'scan', folder, '--output-format=json'];
-  const { stdout } = spawnSync('bash', ['-c', 'unshare --net --map-current-user "$@"; times', '-', ...args], {
+  const { stdout } = spawnSync('bash', ['-c', 'unshare --net --map-current-user "$@"; echo; times', '-', ...args], {
     encoding: 'utf8',
     maxBuffer: 1 << 28,
   });
-  const [report = '', , children = ''] = stdout.trim().split('\n').slice(-3);
+  const [report = '', , children = ''] = stdout.trim().split(/\n+/).slice(-3);
   const seconds = [...children.matchAll(/(\d+)m([\d.]+)s/g)].reduce(
     (sum, [, minutes, rest]) => sum + Number(minutes) * 60 + Number(rest),
     0,
   );
-  const results: Record<string, unknown> = JSON.parse(report).results;
+  const { results, risk_score: risk } = JSON.parse(report);
   return {
     seconds,
+    label: risk.label,
     threats: Object.keys(results).filter((rule) => rule.startsWith('threat') && Array.isArray(results[rule])),
   };
 }
@@ -84,7 +85,8 @@ if (GUARDDOG) {
     `GuardDog ${seconds.toFixed(1)} s (${(seconds / scan.seconds).toFixed(1)} times the scan); ${net.toFixed(1)} s less its start-ups`,
   );
   runs.forEach(
-    ({ threats }, index) => threats.length > 0 && console.log(`  ${archives[index]}: ${threats.join(', ')}`),
+    ({ label, threats }, index) =>
+      threats.length > 0 && console.log(`  ${archives[index]}: ${label}; ${threats.join(', ')}`),
   );
 }
 rmSync(work, { recursive: true });

@@ -59,6 +59,11 @@ it.each<[string, Files]>([
   });
 });
 
+it('names large obfuscated files, for drift', async () => {
+  const scrambled = 'var _0x1a2b, _0x3c4d, _0x5e6f, _0x7a8b, _0x9c0d;';
+  expect((await scanOf(js(scrambled.repeat(300), { 'small.js': scrambled }))).obfuscated_files).toEqual(['index.js']);
+});
+
 describe('code that cannot be read', () => {
   it.each<[string, Files, RegExp]>([
     ['a syntax error', js('\nfunction ('), /syntax error on line 2/],

@@ -2,7 +2,7 @@ import type { Scan } from '../../../contracts/evidence/scan.js';
 import type { Finding } from '../../../contracts/finding.js';
 import { findingOf } from '../../../infra/definitions/inspect.js';
 import { CODE_RULES } from '../rules/index.js';
-import { isLargeAndObfuscated } from '../rules/obfuscated-code.js';
+import { obfuscatedCode } from '../rules/obfuscated-code.js';
 import { inspectServer } from '../rules/remote/index.js';
 import type { Rule } from '../rules/rule.js';
 import { gatherFacts } from './facts.js';
@@ -15,6 +15,7 @@ import { withoutSecrets } from './secret-formats.js';
 import type { Subject } from './subject.js';
 
 const PLACES_PER_CAPABILITY = 5;
+const LARGE_FILE = 10_000;
 
 function judge(rule: Rule, facts: Facts): Finding[] {
   const hits = rule.check(facts).map((hit) => {
@@ -58,7 +59,11 @@ async function scanPart(subject: Subject, part: Part, shipped: boolean, supervis
     install_steps: facts.steps.map(({ kind, name, command }) => ({ kind, name, command })),
     tools: tools.map(({ definition }) => definition),
     declared_hosts: [...facts.declaredHosts],
-    obfuscated_files: facts.units.filter(isLargeAndObfuscated).map(({ path }) => path),
+    obfuscated_files: found.flatMap(({ rule, file }) => {
+      const isLarge = (path: string): boolean =>
+        facts.sources.some((source) => source.path === path && source.text.length >= LARGE_FILE);
+      return rule === obfuscatedCode.id && file !== null && isLarge(file) ? [file] : [];
+    }),
     files_read: facts.sources.filter(({ path }) => !facts.unread.some((unread) => unread.path === path)).length,
     skipped: facts.unread.map(({ path, reason, loaded }) => ({ path, reason, loaded: loaded && shipped })),
   };

@@ -5,7 +5,6 @@ import type { Rule } from './rule.js';
 const SCRAMBLED_NAMES = 5;
 const ESCAPED_STRINGS = 3;
 const LONG_ESCAPED_STRING = 80;
-const LARGE_FILE = 10_000;
 
 /** Shapes that only obfuscators make, whatever names they choose. */
 const SIGNATURES: readonly [clue: string, pattern: RegExp, sign: string][] = [
@@ -36,10 +35,6 @@ function obfuscationIn(unit: Unit): { at: Site; sign: string } | undefined {
     if (match) return { at: at(match.index), sign };
   }
   return undefined;
-}
-
-export function isLargeAndObfuscated(unit: Unit): boolean {
-  return unit.text.length >= LARGE_FILE && obfuscationIn(unit) !== undefined;
 }
 
 export const obfuscatedCode: Rule = {

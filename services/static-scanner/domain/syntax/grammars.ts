@@ -18,8 +18,9 @@ export function parseTree(grammar: (typeof GRAMMARS)[number], text: string): Syn
   return astGrep.parse(grammar, text).root();
 }
 
-export function kindOf(node: SyntaxNode | null | undefined): string {
-  return node ? String(node.kind()) : '';
+/** Kept on the node, since each question to it crosses into native code. */
+export function kindOf(node: (SyntaxNode & { knownKind?: string }) | null | undefined): string {
+  return node ? (node.knownKind ??= String(node.kind())) : '';
 }
 
 export function spanOf(node: SyntaxNode): Span {
