@@ -1,4 +1,5 @@
 import type { Database } from '../database/database.js';
+import { StoreUnavailable } from '../database/unavailable.js';
 import { EVENT_COLUMNS } from '../events/event-log.js';
 import type { EventRecord } from '../events/event-log.js';
 import type { EventStore } from '../events/event-store.js';
@@ -30,6 +31,7 @@ export class Inbox {
     try {
       await this.take(batch, false);
     } catch (error) {
+      if (error instanceof StoreUnavailable) throw error;
       // Halving finds the event at fault, and lets the others through.
       if (batch.length > 1) {
         await this.receive(batch.slice(0, batch.length / 2));

@@ -1,4 +1,5 @@
 import { AsyncResource } from 'node:async_hooks';
+import { messageOf } from '../failure.js';
 import { log } from '../telemetry/log.js';
 
 /** Runs `step` whenever it is woken, again at once while it returns true, and otherwise every `idleMs`. */
@@ -7,6 +8,7 @@ export class Loop {
   private timer: NodeJS.Timeout | undefined;
   private started = false;
   private woken = false;
+  private lastFailure: string | undefined;
 
   constructor(
     private readonly name: string,
@@ -38,8 +40,12 @@ export class Loop {
       this.woken = false;
       try {
         if (await this.step()) this.woken = true;
+        this.lastFailure = undefined;
       } catch (error) {
-        log.warn({ err: error, loop: this.name }, 'A background step failed and will be tried again');
+        // An outage would otherwise be logged every second by every loop, perhaps onto the disk that is full.
+        const level = messageOf(error) === this.lastFailure ? 'debug' : 'warn';
+        this.lastFailure = messageOf(error);
+        log[level]({ err: error, loop: this.name }, 'A background step failed and will be tried again');
         pause = Math.min(pause, 1000);
         break;
       }

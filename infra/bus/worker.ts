@@ -1,4 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
+import { StoreUnavailable } from '../database/unavailable.js';
 import { log } from '../telemetry/log.js';
 import type { Dispatcher } from './dispatcher.js';
 import { Loop } from './loop.js';
@@ -48,9 +49,13 @@ export class Worker {
 
   private async run(claim: Claim): Promise<void> {
     try {
-      await this.attempt(claim).catch((error: unknown) => this.queue.fail(claim, error));
+      await this.attempt(claim).catch((error: unknown) => {
+        // An outage costs no attempt, so that it parks nothing.
+        if (error instanceof StoreUnavailable) throw error;
+        return this.queue.fail(claim, error);
+      });
     } catch (error) {
-      log.warn({ err: error }, 'Could not record a failure; the work will be reclaimed');
+      log.warn({ err: error }, 'Could not record an outcome; the work will be reclaimed');
     }
     this.running.delete(claim);
     this.wake();

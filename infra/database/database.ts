@@ -1,5 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import type { DataSource, QueryRunner } from 'typeorm';
+import { explain } from './unavailable.js';
 
 export interface Transaction {
   readonly runner: QueryRunner;
@@ -32,6 +33,8 @@ export class Database {
     const runner = joined ?? this.source.createQueryRunner();
     try {
       return (await runner.query(sql, params.map(storable), true)).records as Row[];
+    } catch (error) {
+      return explain(error);
     } finally {
       if (!joined) await runner.release();
     }
@@ -54,13 +57,13 @@ export class Database {
     const transaction: OpenTransaction = { runner, open: true, beforeCommit: [], afterCommit: [] };
     let result: T;
     try {
-      await runner.startTransaction();
+      await runner.startTransaction().catch(explain);
       result = await this.ambient.run(transaction, async () => {
         const value = await work(transaction);
         for (const step of transaction.beforeCommit) await step();
         return value;
       });
-      await runner.commitTransaction();
+      await runner.commitTransaction().catch(explain);
     } catch (error) {
       // A lost connection fails the rollback too; the first error is the one that explains it.
       await runner.rollbackTransaction().catch(() => undefined);

@@ -1,9 +1,28 @@
 import { EventEmitter } from 'node:events';
 import { existsSync, renameSync, rmSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { PGlite, types } from '@electric-sql/pglite';
 import { Mutex } from 'async-mutex';
+import { Loop } from '../bus/loop.js';
+import { messageOf } from '../failure.js';
 import { COLUMN_PARSERS } from './column-parsers.js';
+import { refuseIfDiskFull, upkeepStatements } from './pglite-upkeep.js';
+
+const FIRST_UPKEEP_MS = 20_000;
+const UPKEEP_MS = 60_000;
+const WRITES = /\b(insert|update|delete|truncate|create|alter|vacuum)\b/i;
+
+/** A backend that has aborted answers nothing again. Only a new process can replay its log. */
+function exitIfFatal(error: unknown): never {
+  const severity = error instanceof Error && 'severity' in error ? error.severity : undefined;
+  if (severity === 'PANIC' || severity === 'FATAL' || (error instanceof Error && error.name === 'RuntimeError')) {
+    process.nextTick(() => {
+      throw new Error(`The embedded database failed (${messageOf(error)}). It recovers at the next start.`);
+    });
+  }
+  throw error;
+}
 
 /** Set up under another name and moved into place, so that a first start that is killed leaves no half-made database. */
 async function create(path: string): Promise<void> {
@@ -14,13 +33,19 @@ async function create(path: string): Promise<void> {
 }
 
 class Connection extends EventEmitter {
-  constructor(private readonly database: PGlite) {
+  constructor(
+    private readonly database: PGlite,
+    private readonly path: string,
+  ) {
     super();
   }
 
   async query(text: string, params?: unknown[]): Promise<{ rows: unknown[]; rowCount: number }> {
+    if (WRITES.test(text)) refuseIfDiskFull(this.path);
     // As with pg, a query with no parameters may hold several statements.
-    const result = params?.length ? await this.database.query(text, params) : (await this.database.exec(text)).at(-1);
+    const result = params?.length
+      ? await this.database.query(text, params).catch(exitIfFatal)
+      : (await this.database.exec(text).catch(exitIfFatal)).at(-1);
     return { rows: result?.rows ?? [], rowCount: result?.affectedRows ?? 0 };
   }
 }
@@ -30,13 +55,22 @@ class Connection extends EventEmitter {
  * to one caller at a time: shared, one caller's commit would commit another's rows.
  */
 export async function openPgliteDriver(path: string): Promise<object> {
+  refuseIfDiskFull(dirname(path));
   if (!existsSync(path)) await create(path);
   const database = await PGlite.create(path, {
     parsers: { ...COLUMN_PARSERS, [types.BYTEA]: (text) => Buffer.from(text.slice(2), 'hex') },
     serializers: { [types.BYTEA]: (bytes: Uint8Array) => `\\x${Buffer.from(bytes).toString('hex')}` },
   });
-  const connection = new Connection(database);
+  const connection = new Connection(database, path);
   const lease = new Mutex();
+  const upkeep = new Loop('upkeep', UPKEEP_MS, async () => {
+    for (const statement of await lease.runExclusive(() => upkeepStatements(database))) {
+      await setImmediate();
+      await lease.runExclusive(() => connection.query(statement));
+    }
+    return false;
+  });
+  const firstUpkeep = setTimeout(() => upkeep.start(), FIRST_UPKEEP_MS).unref();
 
   class Pool extends EventEmitter {
     connect(use: (error: null, connection: Connection, release: () => void) => void): void {
@@ -48,7 +82,11 @@ export async function openPgliteDriver(path: string): Promise<object> {
     }
 
     end(done: (error?: unknown) => void): void {
-      lease.runExclusive(() => database.close()).then(() => done(), done);
+      clearTimeout(firstUpkeep);
+      upkeep
+        .stop()
+        .then(() => lease.runExclusive(() => database.close()))
+        .then(() => done(), done);
     }
   }
   return { Pool };

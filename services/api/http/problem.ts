@@ -3,6 +3,7 @@ import { Catch, HttpException } from '@nestjs/common';
 import type { ArgumentsHost, ExceptionFilter } from '@nestjs/common';
 import type { Response } from 'express';
 import { z } from 'zod';
+import { StoreUnavailable } from '../../../infra/database/unavailable.js';
 import { Failure } from '../../../infra/failure.js';
 import { log } from '../../../infra/telemetry/log.js';
 
@@ -23,6 +24,7 @@ const ClientError = z.object({ status: z.int().min(400).max(499), message: z.str
 function toProblem(error: unknown): Problem {
   if (error instanceof Problem) return error;
   if (error instanceof Failure) return new Problem(422, error.message);
+  if (error instanceof StoreUnavailable) return new Problem(503, error.message, { 'retry-after': '5' });
   if (error instanceof HttpException) return new Problem(error.getStatus(), error.message);
   const refused = ClientError.safeParse(error);
   if (refused.success) return new Problem(refused.data.status, refused.data.message);
