@@ -1,6 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Consumer, EachBatchPayload, Kafka, KafkaMessage } from 'kafkajs';
-import { LANES } from '../../contracts/events/envelope.js';
+import { z } from 'zod';
+import { Envelope, LANES } from '../../contracts/events/envelope.js';
 import type { Lane } from '../../contracts/events/envelope.js';
 import type { Settings } from '../config/settings.js';
 import type { Presence } from '../database/presence.js';
@@ -13,6 +14,9 @@ import { createKafka, topicOf } from './kafka-client.js';
 import { KafkaRelay } from './kafka-relay.js';
 
 const HEARTBEAT_MS = 1000;
+
+const Published = Envelope.extend({ position: z.int(), data: z.unknown() });
+const Position = z.int().catch(0);
 
 /** One topic for each lane, keyed by stream, and one consumer group for each service and lane. */
 export class KafkaBus implements Bus {
@@ -86,13 +90,15 @@ export class KafkaBus implements Bus {
     }
   }
 
+  /** A message that is not an event is looked up by its position, and skipped if the table has no such event. */
   private async decode(messages: readonly KafkaMessage[]): Promise<EventRecord[]> {
     const events: EventRecord[] = [];
     for (const { value, headers } of messages) {
       try {
-        events.push(JSON.parse(String(value)) as EventRecord);
+        events.push(Published.parse(JSON.parse(String(value))));
       } catch {
-        events.push(...(await this.eventLog.read('e.position = $1', [Number(headers?.ce_sequence) || 0], 1)));
+        const position = Position.parse(Number(headers?.ce_sequence));
+        events.push(...(await this.eventLog.read('e.position = $1', [position], 1)));
       }
     }
     return events;

@@ -13,7 +13,7 @@ const BATCH_SIZE = 200;
 const BATCH_BYTES = 512 * 1024;
 
 /** A CloudEvent in binary mode. An event too large for Kafka goes as headers alone, and is read from the table. */
-function toMessage(event: EventRecord): Message & { value: string } {
+export function toMessage(event: EventRecord): Message & { value: string } {
   const value = JSON.stringify(event);
   return {
     key: event.stream,

@@ -6,6 +6,7 @@ import { messageOf } from '../failure.js';
 import { log } from '../telemetry/log.js';
 import { COLUMN_PARSERS } from './column-parsers.js';
 import { Database } from './database.js';
+import { CLIENT_KEEP_ALIVE, SERVER_KEEP_ALIVE } from './keep-alive.js';
 import { loadMigrations, migrate } from './migrate.js';
 
 export interface OpenDatabase {
@@ -31,7 +32,7 @@ export async function connectDatabase(settings: Settings): Promise<OpenDatabase>
     url: settings.DATABASE_URL,
     driver: embedded?.driver ?? pg,
     nativeDriver: null,
-    extra: { types },
+    extra: { types, ...CLIENT_KEEP_ALIVE, onConnect: (client: pg.Client) => client.query(SERVER_KEEP_ALIVE) },
     connectTimeoutMS: 30_000,
     installExtensions: false,
     migrations: await loadMigrations(),

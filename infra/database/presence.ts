@@ -1,7 +1,9 @@
 import { randomInt } from 'node:crypto';
+import { Mutex } from 'async-mutex';
 import pg from 'pg';
 import { Loop } from '../bus/loop.js';
 import { log } from '../telemetry/log.js';
+import { CLIENT_KEEP_ALIVE, SERVER_KEEP_ALIVE } from './keep-alive.js';
 
 /** The advisory-lock class in which each live process holds its id. */
 export const PRESENCE_LOCKS = 7340;
@@ -14,6 +16,8 @@ export class Presence {
   readonly id = randomInt(1, 2 ** 31 - 1);
   private client: pg.Client | undefined;
   private readonly roles = new Set<string>();
+  /** One connection takes one query at a time. */
+  private readonly turns = new Mutex();
   private readonly keeper = new Loop('presence', 1000, () => this.keepConnected());
 
   constructor(
@@ -35,9 +39,8 @@ export class Presence {
   /** Whether this process is the one that fills `role`, taking it if nobody does. */
   async leads(role: string): Promise<boolean> {
     if (!this.url || this.roles.has(role)) return true;
-    const result = await this.client?.query<{ taken: boolean }>(
-      'select pg_try_advisory_lock(hashtextextended($1, 1)) as taken',
-      [role],
+    const result = await this.turns.runExclusive(() =>
+      this.client?.query<{ taken: boolean }>('select pg_try_advisory_lock(hashtextextended($1, 1)) as taken', [role]),
     );
     if (result?.rows[0]?.taken) this.roles.add(role);
     return this.roles.has(role);
@@ -45,7 +48,7 @@ export class Presence {
 
   private async keepConnected(): Promise<boolean> {
     if (this.client) return false;
-    const client = new pg.Client({ connectionString: this.url, keepAlive: true, connectionTimeoutMillis: 10_000 });
+    const client = new pg.Client({ connectionString: this.url, connectionTimeoutMillis: 10_000, ...CLIENT_KEEP_ALIVE });
     client.on('error', (error) => log.warn({ err: error }, 'Lost the database connection that holds our locks'));
     client.on('end', () => {
       if (this.client !== client) return;
@@ -54,7 +57,7 @@ export class Presence {
     });
     client.on('notification', ({ payload = '' }) => this.onAppended(payload.split(',')));
     await client.connect();
-    await client.query(`select pg_advisory_lock(${PRESENCE_LOCKS}, ${this.id}); listen appended`);
+    await client.query(`${SERVER_KEEP_ALIVE}; select pg_advisory_lock(${PRESENCE_LOCKS}, ${this.id}); listen appended`);
     this.client = client;
     return false;
   }
