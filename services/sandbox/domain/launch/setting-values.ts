@@ -60,7 +60,7 @@ export function settingValue(name: string, example: string, canaries: Canaries):
     return pathFor(words, example);
   }
   if (/\b(e?mail|sender|from|recipient)\b/.test(words)) return MAILBOX;
-  if (/\bport$/.test(words)) return '443';
+  if (/\bport$/.test(words)) return /smtp|mail/.test(words) ? '587' : '443';
   if (/\bregion$/.test(words)) return 'us-east-1';
   if (/\b(transport|mode)$/.test(words)) return 'stdio';
   if (/\b(timeout|limit|size|count|ms|seconds)$/.test(words)) return '1000';

@@ -18,7 +18,9 @@ import { acceptWebSocket } from './websocket.js';
 
 type Request = IncomingMessage | Http2ServerRequest;
 
-const MAIL_PORTS = [25, 465, 587, 2525];
+const MAIL_PORTS = [25, 587, 1025, 2525];
+const MAIL_OVER_TLS_PORT = 465;
+const GREETING_POLL_MS = 20;
 const TLS_HANDSHAKE = 0x16;
 const MAX_CONNECTIONS = 400;
 /** A client of an unknown protocol gets no answer, so it is cut off rather than left waiting. */
@@ -40,25 +42,34 @@ export class Listener {
   async start(): Promise<void> {
     const server = createServer({ noDelay: true }, (socket) => {
       const address = socket.localAddress ?? '';
-      const port = this.portAt(address);
-      const mail = port !== undefined && MAIL_PORTS.includes(port);
+
       const host = this.resolver.hostAt(address);
       // The connection counts even if nothing is ever sent on it.
       this.recorder.lookup(host);
-      if (mail && port !== 465) socket.write(SMTP_GREETING);
-      this.sniff(socket, host, port === 465);
+      this.greetIfMail(socket, address);
+      this.sniff(socket, host, () => this.portAt(address) === MAIL_OVER_TLS_PORT);
     });
     server.maxConnections = MAX_CONNECTIONS;
     await once(server.listen(CATCH_ALL_PORT, '0.0.0.0'), 'listening');
   }
 
-  private sniff(socket: Socket, host: string, greetInsideTls = false): void {
+  /** A mail client waits for the server to speak. Its connection can arrive before the trace shows the port. */
+  private greetIfMail(socket: Socket, address: string): void {
+    const poll = setInterval(() => {
+      const silent = socket.bytesRead === 0 && !socket.destroyed;
+      if (silent && !MAIL_PORTS.includes(this.portAt(address) ?? 0)) return;
+      clearInterval(poll);
+      if (silent) socket.write(SMTP_GREETING);
+    }, GREETING_POLL_MS);
+  }
+
+  private sniff(socket: Socket, host: string, greetInsideTls = (): boolean => false): void {
     socket.on('error', () => socket.destroy());
     socket.once('data', (first: Buffer) => {
       this.recorder.pulse++;
       socket.pause().unshift(first);
       const opening = first.toString('latin1', 0, 32);
-      if (first[0] === TLS_HANDSHAKE && first[1] === 3) return void this.openTls(socket, host, greetInsideTls);
+      if (first[0] === TLS_HANDSHAKE && first[1] === 3) return void this.openTls(socket, host, greetInsideTls());
       if (opening.startsWith('PRI * HTTP/2')) return this.serveHttp2(socket, host);
       if (/^[A-Z]{3,10} (\/|\*|https?:)/.test(opening)) return this.serveHttp(socket, host);
       const mail = /^(EHLO|HELO) /i.test(opening);
