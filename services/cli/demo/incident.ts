@@ -58,7 +58,7 @@ async function sayRevocation(client: ApiClient, good: Verdict, bad: Verdict): Pr
   const revocation = await until('the revocation', async () =>
     (await client.get<FeedPage>('/v1/feed/certified')).items.find(({ type }) => type === 'revoked'),
   );
-  say(`The signed feed says: revoked, as ${revocation.reason}`);
+  say(`The signed feed says: revoked (${revocation.reason}).`);
 }
 
 /** The alerts delivered so far, each checked against its signature. */
