@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events';
 import { existsSync, renameSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
 import { PGlite, types } from '@electric-sql/pglite';
 import { Mutex } from 'async-mutex';
 import { Loop } from '../bus/loop.js';
@@ -55,6 +56,8 @@ class Connection extends EventEmitter {
  * to one caller at a time: shared, one caller's commit would commit another's rows.
  */
 export async function openPgliteDriver(path: string): Promise<object> {
+  // By default V8 spends a second of every start optimising code that never runs again.
+  setFlagsFromString('--wasm-tiering-budget=100000000');
   refuseIfDiskFull(dirname(path));
   if (!existsSync(path)) await create(path);
   const database = await PGlite.create(path, {
