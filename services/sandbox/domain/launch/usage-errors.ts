@@ -35,7 +35,7 @@ function operandsIn(output: string): string[] {
 
 function modesIn(output: string): string[][] {
   const commands = ['mcp', 'stdio', 'serve', 'server', 'start', 'run'].filter((name) =>
-    new RegExp(`^[\\s│]+(\\S+ )?${name}\\b|[{,]${name}[,}]`, 'm').test(output),
+    new RegExp(`^[ \\t│]+(?![ \\t│])(\\S+ )?${name}\\b|[{,]${name}[,}]`, 'm').test(output),
   );
   return [
     ...(output.includes('--stdio') ? [['--stdio']] : []),

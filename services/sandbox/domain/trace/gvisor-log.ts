@@ -2,7 +2,7 @@ import type { Syscall } from './syscall.js';
 
 /** Paths are logged unescaped and may hold line breaks, so a record ends only where the next begins. */
 const RECORD_START = /^(?=[IWD]\d{4} \d\d:\d\d:\d\d\.\d{6} )/m;
-const ENTRY = /^[^\]]+\] \[ *(\d+)[^\]]*\] .{0,16}? E (\w+)\((.*)\)\n?$/s;
+const ENTRY = /^[^\]]+\] \[ *(\d+)(?!\d)[^\]]*\] .{0,16}? E (\w+)\((.*)\)\n?$/s;
 const ARGUMENT_START = /, (?=0x[\da-f]+\b|0o\d|AT_FDCWD |O_[A-Z]+[\w|]*(?:, 0o\d+)?$)/;
 const ARGUMENT = /^(AT_FDCWD|0x[\da-f]+) (.*)$/s;
 /** A descriptor is a small number, and a pointer is not. */

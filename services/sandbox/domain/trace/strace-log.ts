@@ -2,7 +2,7 @@ import type { Syscall } from './syscall.js';
 
 const LINE = /^(\d+) +(\w+)\((.*)$/;
 /** A string, and the descriptor before it with its path. `-xx` prints both as hex, so no name can forge a line. */
-const PATH = /(?:(AT_FDCWD|\d+)<((?:\\x[\da-f]{2})*)>[^,]*, )?"((?:\\x[\da-f]{2})*)"/g;
+const PATH = /(?:(AT_FDCWD|\b\d+)<((?:\\x[\da-f]{2})*)>[^,]*, )?"((?:\\x[\da-f]{2})*)"/g;
 
 const text = (hex: string): string => Buffer.from(hex.replaceAll('\\x', ''), 'hex').toString();
 

@@ -22,7 +22,7 @@ export function readFields(text: string): { fields: Fields; readme: string } {
 function fromEggInfo(text: string): string[] {
   let conditions: string[] = [];
   return text.split('\n').flatMap((line) => {
-    const [heading, extra, marker] = /^\[([^:\]]*):?(.*)\]/.exec(line) ?? [];
+    const [heading, extra, marker] = /^\[([^:\]]*)(?::(.*))?\]/.exec(line) ?? [];
     if (heading)
       conditions = [extra && `extra == "${extra}"`, marker && `(${marker})`].flatMap((condition) => condition || []);
     if (heading || !line.trim()) return [];

@@ -1,5 +1,9 @@
 import type { Dependency } from '../../../../../../contracts/evidence/release.js';
+import { Failure } from '../../../../../../infra/failure.js';
 import { withoutCredentials } from '../../../../domain/tree.js';
+
+/** Each package keeps its whole path, so a chain costs the square of its length. */
+const MAX_DEPTH = 100;
 
 export interface Locked extends Pick<Dependency, 'name' | 'version' | 'origin' | 'spec'> {
   /** Keys of the packages that it needs at run time. */
@@ -41,6 +45,7 @@ export function runtimeDependencies({ ecosystem, packages, roots, all }: LockGra
     for (const { key, via } of queue) {
       const locked = packages.get(key);
       if (!locked || found.has(key)) continue;
+      if (via.length > MAX_DEPTH) throw new Failure('too_large', `its dependencies nest over ${MAX_DEPTH} deep`);
       const { needs, ...dependency } = locked;
       found.set(key, { ecosystem, ...dependency, via });
       const path = [...via, `${locked.name}@${locked.version}`];

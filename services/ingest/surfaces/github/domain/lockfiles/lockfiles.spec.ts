@@ -113,6 +113,11 @@ describe('lockfiles', () => {
     expect(JSON.stringify(runtimeDependencies(reader(text, [MANIFEST])))).not.toContain('secret');
   });
 
+  it('refuses a chain of dependencies that is absurdly long', () => {
+    const link = (_: unknown, n: number) => `name = "p${n}"; version = "1"; dependencies = { p${n + 1} = "*" }`;
+    expect(() => read(readPoetryLock, toml(...Array.from({ length: 200 }, link)))).toThrow(/nest over 100 deep/);
+  });
+
   it('takes only exact pins from requirements, and counts the rest', () => {
     const text =
       '# tools\r\nDjango_Thing[x] == 4.2.1 ; python_version > "3" \\\r\n  --hash=sha256:0\r\nflask>=2\r\nrich==13.*\r\n';

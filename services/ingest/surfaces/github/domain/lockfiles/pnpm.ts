@@ -1,7 +1,7 @@
-import { parse as parseYaml } from 'yaml';
 import { z } from 'zod';
 import { sourceOf } from './graph.js';
 import type { Locked, LockReader } from './graph.js';
+import { parseLockYaml } from './yaml.js';
 
 const Reference = z.union([z.string(), z.object({ version: z.string() }).transform(({ version }) => version)]);
 const References = z.record(z.string(), Reference).optional();
@@ -23,7 +23,7 @@ function keysOf({ dependencies, optionalDependencies }: z.infer<typeof Needs>): 
 }
 
 export const readPnpmLock: LockReader = (text) => {
-  const lock = Lock.parse(parseYaml(text, { schema: 'failsafe', uniqueKeys: false }));
+  const lock = Lock.parse(parseLockYaml(text));
   const packages = new Map<string, Locked>();
   for (const [written, entry] of Object.entries(lock.snapshots ?? lock.packages)) {
     const key = written.replace(/^\//, '');

@@ -88,7 +88,7 @@ export const readPipfileLock: LockReader = (text) =>
 /** Only `==` names a version. */
 export const readRequirements: LockReader = (text) => {
   const lines = text.split('\n').filter((line) => /^\s*[a-z0-9]/i.test(line));
-  const pins = lines.map((line) => /^\s*([\w.-]+)\s*(?:\[[^\]]*\])?\s*===?\s*([\w.!+-]+)(?![\w.!+*-])/.exec(line));
+  const pins = lines.map((line) => /^\s*([\w.-]+)\s*(?:\[[^\]]*\]\s*)?===?\s*([\w.!+-]+)(?![\w.!+*-])/.exec(line));
   const locked = pins
     .filter((pin) => pin !== null)
     .map(([, name = '', version = '']) => ({

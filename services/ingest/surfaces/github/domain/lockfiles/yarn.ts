@@ -1,7 +1,7 @@
-import { parseSyml } from '@yarnpkg/parsers';
 import { z } from 'zod';
 import { sourceOf } from './graph.js';
 import type { Locked, LockReader } from './graph.js';
+import { parseLockYaml } from './yaml.js';
 
 const Ranges = z.record(z.string(), z.string()).optional();
 const Needs = z.object({ dependencies: Ranges, optionalDependencies: Ranges });
@@ -16,7 +16,7 @@ function keysOf({ dependencies, optionalDependencies }: z.infer<typeof Needs>): 
 
 /** The lockfile does not say what is for development, so the walk starts from the manifests. */
 export const readYarnLock: LockReader = (text, manifests) => {
-  const { __metadata: _, ...entries } = parseSyml(text);
+  const { __metadata: _, ...entries } = parseLockYaml(text);
   const packages = new Map<string, Locked>();
   for (const [descriptors, entry] of Object.entries(Lock.parse(entries))) {
     for (const descriptor of descriptors.split(/,\s*/)) {
