@@ -12,12 +12,12 @@ export function missingPrograms() {
   return process.platform === 'win32' ? ['bash'] : script('missing').split('\n').filter(Boolean);
 }
 
-/** Starts Postgres, Kafka or both, and returns the variables that point at them. */
-export function startCluster(folder, ...parts) {
-  const lines = script('start', folder, ...parts).matchAll(/^export (\w+)=(.*)$/gm);
+/** Starts Postgres and Kafka, and returns the variables that point at them. */
+export function startCluster(folder) {
+  const lines = script('start', folder).matchAll(/^export (\w+)=(.*)$/gm);
   return Object.fromEntries([...lines].map(([, name, value]) => [name, value]));
 }
 
-export function stopCluster(folder, ...parts) {
-  script('stop', folder, ...parts);
+export function stopCluster(folder) {
+  script('stop', folder);
 }

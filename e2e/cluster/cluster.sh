@@ -3,6 +3,7 @@
 #   cluster.sh missing                       names what this machine lacks, if anything
 #   cluster.sh start DIR [postgres|kafka]    prints the variables that point the tests at them
 #   cluster.sh stop DIR [postgres|kafka]     as a crash would: `start` brings them back with their data and ports
+# With KAFKA_PROXY_PORT set, the broker sends its clients to that port.
 set -euo pipefail
 
 here=$(cd "$(dirname "$0")" && pwd)
@@ -51,7 +52,7 @@ node.id=1
 controller.quorum.voters=1@127.0.0.1:$controller
 controller.listener.names=CONTROLLER
 listeners=PLAINTEXT://127.0.0.1:$port,CONTROLLER://127.0.0.1:$controller
-advertised.listeners=PLAINTEXT://127.0.0.1:$port
+advertised.listeners=PLAINTEXT://127.0.0.1:${KAFKA_PROXY_PORT:-$port}
 log.dirs=$dir/kafka
 offsets.topic.replication.factor=1
 offsets.topic.num.partitions=4
@@ -77,6 +78,7 @@ PROPERTIES
 
 stop_kafka() {
   kill -9 "$(cat "$dir/kafka.pid")"
+  rm "$dir/kafka.pid"
 }
 
 case ${1:-} in
@@ -89,7 +91,7 @@ case ${1:-} in
     for part in ${3:-postgres kafka}; do "$1_$part"; done
     ;;
   *)
-    sed -n '2,5s/^# //p' "$0" >&2
+    sed -n '2,6s/^# //p' "$0" >&2
     exit 1
     ;;
 esac
