@@ -2,7 +2,7 @@ import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import express from 'express';
 import type { Verdict } from '../contracts/verdict.js';
 import { eventually, onBothBuses } from './harness/index.js';
-import { zipOf } from './loopback/archives.js';
+import { zipOf } from '../infra/loopback/archives.js';
 import { ExpressServer } from './loopback/express-server.js';
 import { advisory } from './loopback/osv-bucket.js';
 import { HIGH, WatchingWorld } from './watching-world.fixture.js';

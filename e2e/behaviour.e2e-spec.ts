@@ -6,8 +6,8 @@ import { isolation } from './harness/isolation.js';
 import { scratch } from './harness/paths.js';
 import { LoopbackGitHub } from './loopback/github.js';
 import { PypiIndex } from './loopback/pypi-index.js';
-import { testSigstore } from './loopback/sigstore.js';
-import type { TestSigstore } from './loopback/sigstore.js';
+import { testSigstore } from '../infra/loopback/sigstore.js';
+import type { TestSigstore } from '../infra/loopback/sigstore.js';
 import { nodeServer, pythonServer, sendMail } from './loopback/stdio-servers.js';
 import { WatchingWorld } from './watching-world.fixture.js';
 

@@ -3,12 +3,12 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
 import type { Verdict } from '../contracts/verdict.js';
 import { eventually, needs, onBothBuses, program, scratch } from './harness/index.js';
-import type { Files } from './loopback/archives.js';
+import type { Files } from '../infra/loopback/archives.js';
 import { LoopbackGitHub } from './loopback/github.js';
 import { advisory } from './loopback/osv-bucket.js';
 import { PypiIndex } from './loopback/pypi-index.js';
-import { testSigstore } from './loopback/sigstore.js';
-import type { TestSigstore } from './loopback/sigstore.js';
+import { testSigstore } from '../infra/loopback/sigstore.js';
+import type { TestSigstore } from '../infra/loopback/sigstore.js';
 import { HIGH, WatchingWorld } from './watching-world.fixture.js';
 
 const SOURCE = { 'index.js': 'exports.answer = 42;\n' };

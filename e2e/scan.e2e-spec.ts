@@ -3,8 +3,8 @@ import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from '@jest/globals';
 import { runCommand, scratch } from './harness/index.js';
-import { tarballOf, tarOf, zipOf } from './loopback/archives.js';
-import type { Files } from './loopback/archives.js';
+import { tarballOf, tarOf, zipOf } from '../infra/loopback/archives.js';
+import type { Files } from '../infra/loopback/archives.js';
 
 const MANIFEST = { 'package.json': '{"name":"fixture-tool","main":"index.js"}' };
 const PAYLOAD = `eval(atob('${btoa('console.log(1)')}'))`;

@@ -11,7 +11,7 @@ import { EvidenceStore } from '../../infra/stores/evidence-store.js';
 import { eventually } from '../harness/eventually.js';
 import { Stillsafe } from '../harness/stillsafe.js';
 import type { Bus } from '../harness/stores.js';
-import { NpmRegistry } from '../loopback/npm-registry.js';
+import { NpmRegistry } from '../../infra/loopback/npm-registry.js';
 import type { OsvBucket, OsvDocument } from '../loopback/osv-bucket.js';
 import { Receiver } from '../loopback/receiver.js';
 

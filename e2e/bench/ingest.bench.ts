@@ -1,7 +1,7 @@
 import { loadavg } from 'node:os';
 import { readRelease } from '../../services/ingest/surfaces/npm/surface.js';
 import { startSurface } from '../../services/ingest/ingest.fixture.js';
-import { NpmRegistry } from '../loopback/npm-registry.js';
+import { NpmRegistry } from '../../infra/loopback/npm-registry.js';
 
 const RUNS = 20;
 

@@ -1,1 +1,0 @@
-export * from '../../infra/loopback/registry-server.js';
