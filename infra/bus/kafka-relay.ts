@@ -52,7 +52,11 @@ export class KafkaRelay {
 
   async start(): Promise<void> {
     await this.producer.connect();
-    this.unlisten = this.log.onAppended(() => this.loops.forEach((loop) => loop.wake()));
+    this.unlisten = this.log.onAppended((topics) => {
+      for (const [index, lane] of LANES.entries()) {
+        if (topics.some((topic) => topic.startsWith(lane))) this.loops[index]?.wake();
+      }
+    });
     for (const loop of this.loops) loop.start();
   }
 

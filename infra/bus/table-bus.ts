@@ -13,8 +13,10 @@ export class TableBus implements Bus {
 
   async subscribe(subscription: Subscription): Promise<() => Promise<void>> {
     const tails = await Promise.all(LANES.map((lane) => this.tail(subscription, lane)));
-    const unlisten = this.log.onAppended((types) => {
-      if (types.some((type) => subscription.types.includes(type))) for (const tail of tails) tail.wake();
+    const unlisten = this.log.onAppended((topics) => {
+      for (const [index, lane] of LANES.entries()) {
+        if (subscription.types.some((type) => topics.includes(`${lane}:${type}`))) tails[index]?.wake();
+      }
     });
     for (const tail of tails) tail.start();
     return async () => {

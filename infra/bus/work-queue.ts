@@ -43,28 +43,25 @@ export class WorkQueue {
   }
 
   /** Takes the oldest due work. A stream has one job running at most, and its retries go strictly in order. */
-  async claim(kind: WorkKind, lane: Lane): Promise<Claim | undefined> {
-    const due = `select position from work w
+  async claim(kind: WorkKind, lane: Lane, most: number): Promise<Claim[]> {
+    const due = `select position, stream from work w
       where consumer = $1 and kind = $2 and lane = $3 and not parked and owner is null and run_at <= now()
         and not exists (
           select from work other
           where other.consumer = $1 and other.stream = w.stream and other.kind = $2 and not other.parked
             and (other.owner is not null or ($2 = 'retry' and other.position < w.position)))
-      order by position limit 1`;
-    const params = [this.events.service, kind, lane];
-    if (!(await this.db.row(due, params))) return undefined;
-    const row = await this.db.transaction(async () => {
+      order by position limit $5`;
+    const rows = await this.db.transaction(async () => {
       await this.db.lock(`claim:${this.events.service}`);
-      return this.db.row<EventRecord & { attempts: number }>(
+      return this.db.rows<EventRecord & { attempts: number }>(
         `update work set owner = $4 from events e
-         where consumer = $1 and kind = $2 and work.position = (${due}) and e.position = work.position
+         where consumer = $1 and kind = $2 and e.position = work.position
+           and work.position = any(array(select min(position) from (${due}) due group by stream))
          returning ${EVENT_COLUMNS}, attempts`,
-        [...params, this.owner],
+        [this.events.service, kind, lane, this.owner, most],
       );
     });
-    if (!row) return undefined;
-    const { attempts, ...event } = row;
-    return { kind, event, attempts };
+    return rows.map(({ attempts, ...event }) => ({ kind, event, attempts }));
   }
 
   /** Runs `commit` and removes the work together, unless another process has finished it meanwhile. */

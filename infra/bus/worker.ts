@@ -36,15 +36,16 @@ export class Worker {
       await this.queue.reclaim([...this.running.keys()].map(({ event }) => event.position));
       this.reclaimedAt = Date.now();
     }
+    let more = false;
     for (const { kind, lane } of await this.queue.due()) {
-      let busy = [...this.running.keys()].filter((claim) => claim.kind === kind && claim.event.lane === lane).length;
-      for (; busy < (kind === 'job' ? this.slots : 1); busy++) {
-        const claim = await this.queue.claim(kind, lane);
-        if (!claim) break;
-        this.running.set(claim, this.run(claim));
-      }
+      const busy = [...this.running.keys()].filter((claim) => claim.kind === kind && claim.event.lane === lane).length;
+      const free = (kind === 'job' ? this.slots : 1) - busy;
+      const claims = free > 0 ? await this.queue.claim(kind, lane, free) : [];
+      for (const claim of claims) this.running.set(claim, this.run(claim));
+      // Several jobs of one stream may have hidden those of others.
+      more ||= claims.length > 0 && claims.length < free;
     }
-    return false;
+    return more;
   }
 
   private async run(claim: Claim): Promise<void> {

@@ -8,6 +8,7 @@ import { Mutex } from 'async-mutex';
 import { Loop } from '../bus/loop.js';
 import { messageOf } from '../failure.js';
 import { COLUMN_PARSERS } from './column-parsers.js';
+import { queryRunnerFor } from './pglite-query.js';
 import { refuseIfDiskFull, upkeepStatements } from './pglite-upkeep.js';
 
 const FIRST_UPKEEP_MS = 20_000;
@@ -34,18 +35,21 @@ async function create(path: string): Promise<void> {
 }
 
 class Connection extends EventEmitter {
+  private readonly run: ReturnType<typeof queryRunnerFor>;
+
   constructor(
     private readonly database: PGlite,
     private readonly path: string,
   ) {
     super();
+    this.run = queryRunnerFor(database);
   }
 
   async query(text: string, params?: unknown[]): Promise<{ rows: unknown[]; rowCount: number }> {
     if (WRITES.test(text)) refuseIfDiskFull(this.path);
     // As with pg, a query with no parameters may hold several statements.
     const result = params?.length
-      ? await this.database.query(text, params).catch(exitIfFatal)
+      ? await this.run(text, params).catch(exitIfFatal)
       : (await this.database.exec(text).catch(exitIfFatal)).at(-1);
     return { rows: result?.rows ?? [], rowCount: result?.affectedRows ?? 0 };
   }

@@ -22,7 +22,7 @@ export class Presence {
 
   constructor(
     private readonly url: string | undefined,
-    private readonly onAppended: (types: string[]) => void,
+    private readonly onAppended: (topics: string[]) => void,
   ) {}
 
   async start(): Promise<void> {

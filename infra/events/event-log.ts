@@ -19,10 +19,10 @@ export class EventLog {
    * and no reader's cursor can pass one that commits later.
    */
   async write(events: readonly (Envelope & { data: unknown })[]): Promise<void> {
-    const types = [...new Set(events.map(({ type }) => type))];
+    const topics = [...new Set(events.map(({ lane, type }) => `${lane}:${type}`))];
     await this.db.transaction(async (transaction) => {
       await this.db.run("select pg_advisory_xact_lock(hashtextextended('append', 0)), pg_notify('appended', $1)", [
-        types.join(),
+        topics.join(),
       ]);
       await this.db.run(
         `insert into events (id, stream, version, type, schema, source, lane, cause, trace, at, data)
@@ -46,7 +46,7 @@ export class EventLog {
           events.map(({ data }) => JSON.stringify(data)),
         ],
       );
-      transaction.afterCommit.push(() => this.announce(types));
+      transaction.afterCommit.push(() => this.announce(topics));
     });
   }
 
@@ -76,12 +76,12 @@ export class EventLog {
     );
   }
 
-  announce(types: readonly string[]): void {
-    this.appends.emit('appended', types);
+  announce(topics: readonly string[]): void {
+    this.appends.emit('appended', topics);
   }
 
-  /** Hears of every commit, from any process. It is only a hint: a reader must also poll. Returns its removal. */
-  onAppended(listener: (types: readonly string[]) => void): () => void {
+  /** Hears each commit's `lane:type` pairs, from any process. It is a hint: a reader must also poll. Returns its removal. */
+  onAppended(listener: (topics: readonly string[]) => void): () => void {
     this.appends.on('appended', listener);
     return () => this.appends.off('appended', listener);
   }
