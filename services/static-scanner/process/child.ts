@@ -23,6 +23,6 @@ async function answer({ subject, inputs, avoid }: ScanRequest): Promise<ScanRepl
 }
 
 process.on('message', (request: ScanRequest) => {
-  void answer(request).then((reply) => process.send?.(reply));
+  void answer(request).then((reply) => process.send?.({ reply, residentBytes: process.memoryUsage.rss() }));
 });
 process.on('disconnect', () => process.exit());

@@ -4,8 +4,8 @@ import { unfinishedScan } from '../domain/report.js';
 import type { Input, ScanOutcome, Subject } from './protocol.js';
 import { ScannerProcess } from './scanner-process.js';
 
-/** A process keeps the memory of its largest scan, so one that worked this long is replaced. */
-const RETIRE_AFTER_MS = 2000;
+/** A process keeps the memory of its largest scan, so one that has grown past this is replaced. */
+const RETIRE_ABOVE_BYTES = 300 << 20;
 const SPARE_IDLE_MS = 10_000;
 
 const REASONS = {
@@ -32,9 +32,8 @@ export class ScannerPool {
     let repeatable = true;
     for (let attempt = 0; attempt <= LIMITS.restarts; attempt++) {
       const scanner = this.take();
-      const started = performance.now();
       const result = await scanner.run({ subject, inputs, avoid: [...avoid] });
-      this.release(scanner, performance.now() - started);
+      this.release(scanner);
       if ('scan' in result) return { scan: result.scan, repeatable };
       if ('code' in result) throw new Failure(result.code, result.message);
       if (this.closed) throw new Error('The scanner was stopped.');
@@ -58,9 +57,9 @@ export class ScannerPool {
     return scanner;
   }
 
-  private release(scanner: ScannerProcess, elapsed: number): void {
+  private release(scanner: ScannerProcess): void {
     this.busy.delete(scanner);
-    if (elapsed > RETIRE_AFTER_MS) scanner.stop();
+    if (scanner.residentBytes > RETIRE_ABOVE_BYTES) scanner.stop();
     else this.idle.push(scanner);
     clearTimeout(this.trimming);
     this.trimming = setTimeout(() => {

@@ -30,6 +30,7 @@ export class ScannerProcess {
   private watchdog: NodeJS.Timeout | undefined;
   private settle: (result: ScanReply | Death) => void = () => undefined;
   alive = true;
+  residentBytes = 0;
 
   constructor() {
     if (this.child.stdout) {
@@ -38,7 +39,10 @@ export class ScannerProcess {
         this.watchdog?.refresh();
       });
     }
-    this.child.on('message', (reply) => this.settle(reply as ScanReply));
+    this.child.on('message', ({ reply, residentBytes }: { reply: ScanReply; residentBytes: number }) => {
+      this.residentBytes = residentBytes;
+      this.settle(reply);
+    });
     this.child.on('error', () => this.died(null));
     // `close` comes after the last line of output, which names the file at fault.
     this.child.on('close', (_status, signal) => this.died(signal));
