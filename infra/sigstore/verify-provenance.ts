@@ -5,7 +5,8 @@ import { repositoryOf } from './repository.js';
 import { InvalidAttestation, verifyBundle } from './verify-bundle.js';
 import type { Statement } from './verify-bundle.js';
 
-const BUILD_PREDICATE = /^https:\/\/(slsa\.dev\/provenance|docs\.pep\.test\/attestations\/publish)\//;
+/** SLSA provenance, or the publish attestation of a PEP 740 index. */
+const BUILD_PREDICATE = /^https:\/\/(slsa\.dev\/provenance|[\w.-]+\/attestations\/publish)\//;
 const COMMIT = /^([0-9a-f]{40}|[0-9a-f]{64})$/;
 
 const Material = z.object({ uri: z.string().optional(), digest: z.record(z.string(), z.string()).optional() });
