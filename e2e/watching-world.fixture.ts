@@ -68,8 +68,12 @@ export class WatchingWorld {
       /** Every alert as the api has it, oldest first. */
       raised,
       types: async () => (await raised()).map(({ type }: Alert) => type),
-      /** Waits for the `nth` delivered alert of a type. */
-      alert: (type: MessageType, nth = 1) => eventually(() => alerts(type)[nth - 1] ?? null),
+      /** Waits for the `nth` delivered alert of a type, and for the api, which hears of it apart from the receiver. */
+      alert: (type: MessageType, nth = 1) =>
+        eventually(async () => {
+          const alert = alerts(type)[nth - 1];
+          return alert && (await raised()).some(({ data }: Alert) => data.id === alert.data.id) ? alert : null;
+        }),
       /** Waits until the api knows of `count` alerts and has seen each one delivered. */
       settled: (count: number) =>
         eventually(async () => {
