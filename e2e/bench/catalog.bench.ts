@@ -1,3 +1,8 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { deflateRawSync } from 'node:zlib';
+import { digestOf } from '../../infra/signing/digest.js';
+import { ROOT } from '../harness/paths.js';
 import { performance } from 'node:perf_hooks';
 import { Stillsafe } from '../harness/stillsafe.js';
 import { query } from '../harness/stores.js';
@@ -18,6 +23,19 @@ const QUERIES = [
 ];
 
 const stillsafe = await Stillsafe.start('kafka', { KAFKA_BROKERS: '' }, ['api']);
+
+async function time(route: string) {
+  const times: number[] = [];
+  for (let request = 0; request <= REQUESTS; request++) {
+    const started = performance.now();
+    await stillsafe.get(route.replace('{id}', `npm:tool-${1 + request * 2400}`));
+    if (request > 0) times.push(performance.now() - started);
+  }
+  times.sort((a, b) => a - b);
+  const at = (share: number) => times[Math.ceil(share * REQUESTS) - 1]!.toFixed(0);
+  console.log(`${route} at ${TOOLS} tools: median ${at(0.5)} ms, p95 ${at(0.95)} ms`);
+}
+
 try {
   const database = stillsafe.env.DATABASE_URL!;
   await query(
@@ -32,17 +50,19 @@ try {
      from api.catalog where trust_score = 100;
      analyze`,
   );
-  for (const parameters of QUERIES) {
-    const times: number[] = [];
-    for (let request = 0; request <= REQUESTS; request++) {
-      const started = performance.now();
-      await stillsafe.get(`/v1/catalog?${parameters}`);
-      if (request > 0) times.push(performance.now() - started);
-    }
-    times.sort((a, b) => a - b);
-    const at = (share: number) => times[Math.ceil(share * REQUESTS) - 1]!.toFixed(0);
-    console.log(`/v1/catalog?${parameters} at ${TOOLS} tools: median ${at(0.5)} ms, p95 ${at(0.95)} ms`);
-  }
+  const { attestation } = JSON.parse(readFileSync(join(ROOT, 'e2e/released/0.1.0/bundle.json'), 'utf8'));
+  await query(database, 'insert into evidence values ($1, $2)', [digestOf(attestation), deflateRawSync(attestation)]);
+  await query(
+    database,
+    `insert into api.tools select tool, version, false from api.catalog;
+     insert into api.releases select tool, version, '', '${digestOf(attestation)}', '', decision, false, '', checked_at
+     from api.catalog;
+     insert into api.verdicts select tool, n, version, attestation, evidence, true, true, false, checked_at, checked_at
+     from api.releases, generate_series(1, 3) n;
+     analyze`,
+  );
+  for (const parameters of QUERIES) await time(`/v1/catalog?${parameters}`);
+  for (const rest of ['', '/history', '/timeline']) await time(`/v1/tools/{id}${rest}`);
 } finally {
   await stillsafe.stop();
 }

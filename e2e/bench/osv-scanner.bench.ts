@@ -70,14 +70,11 @@ try {
   for (const n of tools.filter((each) => known[each]!.length > 0))
     await eventually(async () => (await findingsOf(n)).length > 0, PATIENCE_MS);
 
-  const [ours, theirs] = [[], []] as [number[], number[]];
-  let found = known;
+  const ours: number[] = [];
   for (let run = 0; run < RUNS; run++) {
     ours.push(await fleet.timeAlert(advisory(`MAL-BENCH-${run}`, `ten-${run}`, ['1.0.0']), 10));
-    const scan = await runOsvScanner(osv);
-    theirs.push(scan.time);
-    found = scan.found;
   }
+  const { time: theirs, found } = await runOsvScanner(osv);
 
   let differing = 0;
   for (const n of tools) {
@@ -87,8 +84,8 @@ try {
     differing++;
     console.log(`${toolName(n)}: osv-scanner found ${found[n]!.join()}, Stillsafe ${ids.join()}`);
   }
-  console.log(`Stillsafe ${median(ours)} ms, osv-scanner ${Math.round(median(theirs))} ms (medians of ${RUNS})`);
-  console.log(`${(median(theirs) / median(ours)).toFixed(1)} times as fast (load ${loadavg()[0]!.toFixed(1)})`);
+  console.log(`Stillsafe ${median(ours)} ms (median of ${RUNS}), osv-scanner ${Math.round(theirs)} ms`);
+  console.log(`${(theirs / median(ours)).toFixed(1)} times as fast (load ${loadavg()[0]!.toFixed(1)})`);
   console.log(`${found.flat().length} matches, ${differing} of ${TOOLS} trees differ`);
   if (differing > 0) process.exitCode = 1;
 } finally {

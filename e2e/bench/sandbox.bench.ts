@@ -1,6 +1,7 @@
 // Runs the corpus's MCP servers under each isolation, then the release series. Arguments narrow it to the targets that
 // contain them. It needs the real registries.
 import { setTimeout } from 'node:timers/promises';
+import pLimit from 'p-limit';
 import type { Finding } from '../../contracts/finding.js';
 import type { Verdict } from '../../contracts/verdict.js';
 import { sharedLines } from '../harness/paths.js';
@@ -25,12 +26,12 @@ async function check(stillsafe: Stillsafe, request: object) {
   }
 }
 
+const servers = sharedLines('corpus.txt').slice(0, SERVERS_IN_CORPUS).filter(wanted);
+
 async function measureCorpus(stillsafe: Stillsafe) {
   const times: number[] = [];
   let exercised = 0;
-  for (const target of sharedLines('corpus.txt').slice(0, SERVERS_IN_CORPUS).filter(wanted)) {
-    // The first check downloads; the second is timed.
-    await check(stillsafe, { target });
+  for (const target of servers) {
     const { verdict, seconds } = await check(stillsafe, { target, rerun: true });
     times.push(seconds);
     if (verdict.sandbox.status === 'exercised') exercised++;
@@ -39,7 +40,7 @@ async function measureCorpus(stillsafe: Stillsafe) {
       verdict.decision,
       verdict.sandbox.status,
       `${seconds.toFixed(1)} s`,
-      verdict.sandbox.detail ?? '',
+      verdict.decision === 'safe' ? (verdict.sandbox.detail ?? '') : verdict.decision_reason,
     );
     for (const { severity, message } of serious(verdict, 'sandbox')) console.log(`  ${severity}: ${message}`);
   }
@@ -63,8 +64,10 @@ async function measureDrift(stillsafe: Stillsafe) {
   }
 }
 
-const stillsafe = await Stillsafe.start('embedded', { STILLSAFE_SOURCES: 'npm,pypi' });
+const stillsafe = await Stillsafe.start('embedded', { STILLSAFE_SOURCES: 'npm,pypi', STILLSAFE_SANDBOX: 'bwrap' });
 try {
+  // These download everything, so that the timed checks download nothing.
+  await pLimit(3).map(servers, (target) => check(stillsafe, { target }));
   for (const isolation of ['gvisor', 'bwrap']) {
     console.log(`\n${isolation}`);
     await stillsafe.restart({ STILLSAFE_SANDBOX: isolation });
