@@ -35,7 +35,10 @@ export class Runtime implements Host {
 
   /** Opens the database and builds the services. Nothing is consumed or scheduled until `start`. */
   static async create(settings: Settings, names: readonly ServiceName[]): Promise<Runtime> {
-    const runtime = new Runtime(await openPlatform(settings));
+    // Reading modules and opening the database each leave the processor idle, so they overlap.
+    const loading = names.map((name) => (name === 'api' ? import('./api/api.server.js') : MODULES[name]()));
+    const [platform] = await Promise.all([openPlatform(settings), ...loading]);
+    const runtime = new Runtime(platform);
     for (const name of names) runtime.services.push(await runtime.createService(name));
     return runtime;
   }

@@ -40,8 +40,7 @@ export function newDataFolder() {
   if (!existsSync(template)) {
     const draft = join(scratch('template'), 'database');
     mkdirSync(draft);
-    const script = "await (await (await import('@electric-sql/pglite')).PGlite.create(process.argv[1])).close()";
-    execFileSync(process.execPath, ['--input-type=module', '-e', script, draft], { cwd: ROOT });
+    execFileSync(process.execPath, [join(ROOT, 'dist/infra/database/pglite-create.js'), draft]);
     if (!existsSync(template)) renameSync(draft, template);
   }
   const folder = scratch('data');

@@ -1,7 +1,10 @@
+import { execFile } from 'node:child_process';
 import { EventEmitter } from 'node:events';
 import { existsSync, renameSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
 import { setFlagsFromString } from 'node:v8';
 import { PGlite, types } from '@electric-sql/pglite';
 import { Mutex } from 'async-mutex';
@@ -28,9 +31,10 @@ function exitIfFatal(error: unknown): never {
 
 /** Set up under another name and moved into place, so that a first start that is killed leaves no half-made database. */
 async function create(path: string): Promise<void> {
-  const draft = `${path}.new`;
+  // Named for this process, since a killed one's child may still be writing to its own.
+  const draft = `${path}.new-${process.pid}`;
   rmSync(draft, { recursive: true, force: true });
-  await (await PGlite.create(draft)).close();
+  await promisify(execFile)(process.execPath, [fileURLToPath(new URL('pglite-create.js', import.meta.url)), draft]);
   renameSync(draft, path);
 }
 

@@ -1,0 +1,4 @@
+// Initialises an embedded database, in a process of its own: doing so takes 300 MB that is never given back.
+import { PGlite } from '@electric-sql/pglite';
+
+await (await PGlite.create(process.argv[2])).close();
