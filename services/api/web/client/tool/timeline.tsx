@@ -13,7 +13,7 @@ import { BeforeAndAfter } from './findings.js';
 const ROWS_SHOWN = 10;
 
 function Chart({ entries }: { entries: readonly TimelineEntry[] }): JSX.Element {
-  const x = (index: number): string => `${8 + (index * 88) / (entries.length - 1)}%`;
+  const x = (index: number): string => `${14 + (index * 82) / (entries.length - 1)}%`;
   const y = (score: number): number => 112 - score;
   return (
     <svg
