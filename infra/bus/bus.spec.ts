@@ -11,6 +11,8 @@ import { createService } from '../platform/service.js';
 import type { Service } from '../platform/service.js';
 import { log } from '../telemetry/log.js';
 import { Job, JOB_SLOTS, Projection, Reaction } from './handlers.js';
+import { redrive } from './queue-state.js';
+import { MOST_CRASHES } from './work-queue.js';
 
 log.level = 'silent';
 
@@ -148,23 +150,39 @@ onBothBuses('delivery to a service', (bus) => {
     jobsStarted.length = 0;
   });
 
+  function orphan(name: string, crashes: number) {
+    return platform.db.run(
+      `with event as (
+         insert into events (id, stream, version, type, schema, source, lane, cause, at, data)
+         values ($1, $4, 1, 'recipe.set', 1, 'api', 'interactive', $2, now(), $3) returning position),
+       taken as (insert into inbox select 'notifier', $4, position from event)
+       insert into work (consumer, position, kind, stream, lane, owner, crashes)
+       select 'notifier', position, 'job', $4, 'interactive', 1, $5 from event`,
+      [
+        randomUUID(),
+        JSON.stringify(newCause('request')),
+        JSON.stringify({ tool: 'a', recipe: null, actor: name }),
+        name,
+        crashes,
+      ],
+    );
+  }
+
   test('takes over a job from a process that died', async () => {
-    await platform.db.transaction(async () => {
-      await platform.db.run(
-        `with event as (
-           insert into events (id, stream, version, type, schema, source, lane, cause, at, data)
-           values ($1, 'orphan', 1, 'recipe.set', 1, 'api', 'interactive', $2, now(), $3) returning position),
-         taken as (insert into inbox select 'notifier', 'orphan', position from event)
-         insert into work (consumer, position, kind, stream, lane, owner)
-         select 'notifier', position, 'job', 'orphan', 'interactive', 1 from event`,
-        [
-          randomUUID(),
-          JSON.stringify(newCause('request')),
-          JSON.stringify({ tool: 'a', recipe: null, actor: 'orphan' }),
-        ],
-      );
-    });
+    await orphan('orphan', 0);
     await eventually(async () => expect(await echoes('orphan')).toEqual(['orphan']));
+  });
+
+  test('parks a job that keeps killing its process, until it is redriven', async () => {
+    await orphan('killer', MOST_CRASHES - 1);
+    await eventually(async () => {
+      await hurryRetries();
+      const errors = await column("select error from work where stream = 'killer' and parked");
+      expect(errors).toEqual([`${MOST_CRASHES} processes died while working on it.`]);
+    });
+    expect(jobsStarted).not.toContain('killer');
+    await redrive(platform.db, { consumer: 'notifier' });
+    await eventually(async () => expect(await echoes('killer')).toEqual(['killer']));
   });
 
   test('passes the cause and lane on to what a handler appends', async () => {

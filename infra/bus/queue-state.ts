@@ -19,7 +19,7 @@ export function parkedEvents(db: Database, after: number, limit: number): Promis
 /** Gives parked events their full run of attempts again, and returns how many there were. */
 export async function redrive(db: Database, { consumer, position }: RedriveRequest): Promise<number> {
   const rows = await db.rows(
-    `update work set parked = false, attempts = 0, run_at = now()
+    `update work set parked = false, attempts = 0, crashes = 0, run_at = now()
      where parked and consumer = coalesce($1, consumer) and position = coalesce($2, position) returning position`,
     [consumer ?? null, position ?? null],
   );

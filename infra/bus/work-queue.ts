@@ -15,10 +15,15 @@ export interface Claim {
   readonly kind: WorkKind;
   readonly event: EventRecord;
   readonly attempts: number;
+  /** How many processes have died while they held it. */
+  readonly crashes: number;
 }
 
 /** The wait after each failure. One more failure parks the event. */
 const BACKOFF_SECONDS = [0.2, 1, 3, 10, 30];
+
+/** Work that has been in this many dying processes is taken to be what kills them, and is parked. */
+export const MOST_CRASHES = 10;
 
 const CheckId = z.union([
   z.object({ check_id: z.uuid() }).transform((data) => data.check_id),
@@ -53,15 +58,15 @@ export class WorkQueue {
       order by position limit $5`;
     const rows = await this.db.transaction(async () => {
       await this.db.lock(`claim:${this.events.service}`);
-      return this.db.rows<EventRecord & { attempts: number }>(
+      return this.db.rows<EventRecord & Pick<Claim, 'attempts' | 'crashes'>>(
         `update work set owner = $4 from events e
          where consumer = $1 and kind = $2 and e.position = work.position
            and work.position = any(array(select min(position) from (${due}) due group by stream))
-         returning ${EVENT_COLUMNS}, attempts`,
+         returning ${EVENT_COLUMNS}, attempts, crashes`,
         [this.events.service, kind, lane, this.owner, most],
       );
     });
-    return rows.map(({ attempts, ...event }) => ({ kind, event, attempts }));
+    return rows.map(({ attempts, crashes, ...event }) => ({ kind, event, attempts, crashes }));
   }
 
   /** Runs `commit` and removes the work together, unless another process has finished it meanwhile. */
@@ -75,9 +80,9 @@ export class WorkQueue {
     });
   }
 
-  async fail({ kind, event, attempts }: Claim, error: unknown): Promise<void> {
+  async fail({ kind, event, attempts, crashes }: Claim, error: unknown): Promise<void> {
     const consumer = this.events.service;
-    const wait = BACKOFF_SECONDS[attempts];
+    const wait = crashes < MOST_CRASHES ? BACKOFF_SECONDS[attempts] : undefined;
     const parked = wait === undefined;
     log[parked ? 'error' : 'warn'](
       { err: error, consumer, event: event.type, position: event.position },
@@ -97,10 +102,14 @@ export class WorkQueue {
     });
   }
 
-  /** Frees work held by processes that have died, and any of our own that is no longer running. */
+  /**
+   * Frees work held by processes that have died, and any of our own that is no longer running. From its second crash,
+   * work waits for a random time, which parts a job that kills its process from those that ran beside it.
+   */
   async reclaim(running: readonly number[]): Promise<void> {
     await this.db.run(
-      `update work set owner = null
+      `update work set owner = null, crashes = crashes + (owner <> $2)::int,
+         run_at = now() + make_interval(secs => random() * crashes * crashes)
        where consumer = $1 and owner is not null and case
          when owner = $2 then position <> all($3::bigint[])
          else pg_try_advisory_xact_lock(${PRESENCE_LOCKS}, owner) end`,

@@ -3,6 +3,7 @@ import { StoreUnavailable } from '../database/unavailable.js';
 import { log } from '../telemetry/log.js';
 import type { Dispatcher } from './dispatcher.js';
 import { Loop } from './loop.js';
+import { MOST_CRASHES } from './work-queue.js';
 import type { Claim, WorkQueue } from './work-queue.js';
 
 const POLL_MS = 1000;
@@ -63,7 +64,8 @@ export class Worker {
   }
 
   private attempt(claim: Claim): Promise<void> {
-    const { event } = claim;
+    const { event, crashes } = claim;
+    if (crashes >= MOST_CRASHES) return Promise.reject(new Error(`${crashes} processes died while working on it.`));
     if (claim.kind === 'job') return this.dispatcher.runJobs(event, (commit) => this.queue.finish(claim, commit));
     return this.queue.finish(claim, async () => {
       await this.dispatcher.handle(event);
