@@ -8,16 +8,15 @@ const { languageByName } = await built('domain/package/file');
 const { parseJavaScript } = await built('domain/syntax/javascript');
 const { parseTree } = await built('domain/syntax/grammars');
 
-const pause = () => new Promise((resolve) => setImmediate(resolve));
 const visitor = new Visitor({ Identifier() {}, CallExpression() {} });
-const walk = (node) => node.kind() && node.namedChildren().forEach(walk);
+const walk = (node) => node.children.forEach(walk);
 const alarms = [];
 const before = process.cpuUsage();
 for (const folder of folders) {
   const files = await readInput({ path: folder, role: null }, new Map());
   if (mode === 'scan') {
     const subject = { surface: null, name: null, entryPoints: [], definitions: null };
-    const { findings } = await scanTool(subject, [{ role: null, files }], { announce() {}, pause });
+    const { findings } = scanTool(subject, [{ role: null, files }], () => {});
     const serious = findings.filter(({ severity }) => severity === 'high' || severity === 'critical');
     alarms.push(...serious.map(({ rule, file, line }) => `${folder.split('/').at(-1)} ${rule} ${file}:${line}`));
     continue;
@@ -25,9 +24,7 @@ for (const folder of folders) {
   for (const file of files.filter(({ path }) => !/\.d\.[cm]?ts$/.test(path))) {
     const language = languageByName(file.path);
     if (language === 'javascript') visitor.visit(parseJavaScript(file.path, file.read().bytes.toString()).program);
-    if (language !== 'python') continue;
-    walk(parseTree('python', file.read().bytes.toString()));
-    await pause();
+    if (language === 'python') walk(parseTree('python', file.read().bytes.toString()));
   }
 }
 const { user, system } = process.cpuUsage(before);

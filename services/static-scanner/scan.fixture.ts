@@ -21,11 +21,11 @@ export function partOf(files: Files, role: Part['role'] = null): Part {
   };
 }
 
-export function scanParts(parts: Part[], subject: Partial<Subject> = {}): Promise<Scan> {
-  return scanTool({ ...LOCAL, ...subject }, parts, { announce: () => undefined, pause: () => Promise.resolve() });
+export function scanParts(parts: Part[], subject: Partial<Subject> = {}): Scan {
+  return scanTool({ ...LOCAL, ...subject }, parts, () => undefined);
 }
 
-export function scanOf(files: Files): Promise<Scan> {
+export function scanOf(files: Files): Scan {
   return scanParts([partOf(files)]);
 }
 
@@ -63,16 +63,16 @@ export function blocking(scan: Scan): string[] {
 
 export function catches(rule: string, severity: Severity, cases: Record<string, Files>): void {
   describe(`${rule} is ${severity} for`, () => {
-    it.each(Object.entries(cases))('%s', async (_name, files) => {
-      expect(blocking(await scanOf(files))).toContain(`${severity} ${rule}`);
+    it.each(Object.entries(cases))('%s', (_name, files) => {
+      expect(blocking(scanOf(files))).toContain(`${severity} ${rule}`);
     });
   });
 }
 
 export function staysQuiet(cases: Record<string, Files>): void {
   describe('nothing is raised for', () => {
-    it.each(Object.entries(cases))('%s', async (_name, files) => {
-      expect(blocking(await scanOf(files))).toEqual([]);
+    it.each(Object.entries(cases))('%s', (_name, files) => {
+      expect(blocking(scanOf(files))).toEqual([]);
     });
   });
 }

@@ -52,6 +52,8 @@ export type EffectKind =
   /** `targets` are paths, and the taints are those of what is written. */
   | 'write'
   | 'deserialize'
+  /** What flows into a call could not be traced to its end. `targets` name the function. */
+  | 'untraced'
   /** `targets` are the signs of an analysis machine that the code looks for. */
   | 'probe';
 

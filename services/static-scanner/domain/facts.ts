@@ -29,12 +29,8 @@ export interface Part {
   readonly files: readonly PackageFile[];
 }
 
-export interface Supervisor {
-  /** Told of each file before work on it starts. */
-  readonly announce: (path: string) => void;
-  /** Awaited between files: the native parser frees its trees only when the event loop turns. */
-  readonly pause: () => Promise<void>;
-}
+/** Told of each file before work on it starts. */
+export type Announce = (path: string) => void;
 
 export interface Unread {
   readonly path: string;
@@ -92,11 +88,7 @@ function unreadIn({ catalogue, problems, manifests }: Program, reach: Reach): Un
 }
 
 /** Reads every file, follows every flow, and works out what is installed. It judges nothing. */
-export async function gatherFacts(
-  subject: Subject,
-  { role, files }: Part,
-  { announce, pause }: Supervisor,
-): Promise<Facts> {
+export function gatherFacts(subject: Subject, { role, files }: Part, announce: Announce): Facts {
   const program = new Program(files, announce);
   const { catalogue } = program;
   const sources = catalogue.paths.flatMap((path) => {
@@ -137,7 +129,7 @@ export async function gatherFacts(
     ...skills.files.filter((path) => code.has(path) || /\.md$|\.json$/i.test(path)),
   ]);
 
-  for (const path of code) if (program.open(path)?.language === 'python') await pause();
+  for (const path of code) program.open(path);
   for (const path of npm.entries)
     if (!code.has(path) && !/\.(?:json|css|md|html|map|wasm)$/.test(path) && !NEVER_RUN.test(path))
       program.open(path, 'javascript');

@@ -6,7 +6,7 @@ import { obfuscatedCode } from '../rules/obfuscated-code.js';
 import { inspectServer } from '../rules/remote/index.js';
 import type { Rule } from '../rules/rule.js';
 import { gatherFacts } from './facts.js';
-import type { Facts, Part, Supervisor } from './facts.js';
+import type { Announce, Facts, Part } from './facts.js';
 import { LIMITS } from './limits.js';
 import type { PackageFile } from './package/file.js';
 import { outermost, placeOf } from './places.js';
@@ -47,8 +47,8 @@ function judge(rule: Rule, facts: Facts): Finding[] {
 }
 
 /** `shipped` is false for an sdist that has a wheel, which is what users get. */
-async function scanPart(subject: Subject, part: Part, shipped: boolean, supervisor: Supervisor): Promise<Scan> {
-  const gathered = await gatherFacts(subject, part, supervisor);
+function scanPart(subject: Subject, part: Part, shipped: boolean, announce: Announce): Scan {
+  const gathered = gatherFacts(subject, part, announce);
   const facts: Facts = shipped ? gathered : { ...gathered, name: undefined, steps: [], isInstalled: () => false };
   const found = CODE_RULES.flatMap((rule) => judge(rule, facts));
   const tools = facts.tools.filter(({ definition, at }) => definition.name !== '' && facts.isInstalled(at.source.path));
@@ -81,13 +81,12 @@ function uniqueBy<T>(items: readonly T[], keyOf: (item: T) => string): T[] {
 }
 
 /** Turns a tool's files and definitions into findings. */
-export async function scanTool(subject: Subject, parts: readonly Part[], supervisor: Supervisor): Promise<Scan> {
+export function scanTool(subject: Subject, parts: readonly Part[], announce: Announce): Scan {
   const wheels = parts.filter(({ role }) => role === 'wheel');
-  const scans: Scan[] = [];
-  for (const part of parts) {
+  const scans = parts.map((part) => {
     const shipped = part.role !== 'sdist' || wheels.length === 0;
-    scans.push(await scanPart(subject, shipped ? part : beyond(part, wheels), shipped, supervisor));
-  }
+    return scanPart(subject, shipped ? part : beyond(part, wheels), shipped, announce);
+  });
   const listed = subject.definitions?.tools ?? [];
   const remote = subject.definitions ? inspectServer(subject.definitions) : [];
   const all = <T>(of: (scan: Scan) => T[]): T[] => uniqueBy(scans.flatMap(of), (item) => JSON.stringify(item));

@@ -1,5 +1,4 @@
 import { writeSync } from 'node:fs';
-import { setImmediate } from 'node:timers/promises';
 import { Failure, messageOf } from '../../../infra/failure.js';
 import { scanTool } from '../domain/scan-tool.js';
 import type { ScanReply, ScanRequest } from './protocol.js';
@@ -16,7 +15,7 @@ async function answer({ subject, inputs, avoid }: ScanRequest): Promise<ScanRepl
   try {
     const parts = [];
     for (const input of inputs) parts.push({ role: input.role, files: await readInput(input, new Map(avoid)) });
-    return { scan: await scanTool(subject, parts, { announce, pause: () => setImmediate() }) };
+    return { scan: scanTool(subject, parts, announce) };
   } catch (error) {
     return { code: error instanceof Failure ? error.code : 'internal', message: messageOf(error) };
   }

@@ -3,10 +3,17 @@ import { createInterface } from 'node:readline';
 import { LIMITS } from '../domain/limits.js';
 import type { ScanReply, ScanRequest } from './protocol.js';
 
-/** Half the usual thread stack: honest generated code nests deeper than Node's default allows. */
-const STACK_KILOBYTES = 4000;
-/** Syntax trees die young, and a larger nursery keeps them out of the old heap. */
-const NURSERY_MEGABYTES = 32;
+export const ENGINE_FLAGS = [
+  `--max-old-space-size=${LIMITS.heapMegabytes}`,
+  // Half the usual thread stack: honest generated code nests deeper than Node's default allows.
+  '--stack-size=4000',
+  // Syntax trees die young, and a larger nursery keeps them out of the old heap.
+  '--max-semi-space-size=64',
+  // A scan is too short to repay inlining into large recursive functions, or handing collection to other threads.
+  '--no-turbo-inlining',
+  '--single-threaded-gc',
+  '--no-incremental-marking',
+];
 
 export interface Death {
   /** The file that it was working on. */
@@ -18,11 +25,7 @@ export interface Death {
 export class ScannerProcess {
   private readonly child = fork(new URL('child.js', import.meta.url), {
     env: {},
-    execArgv: [
-      `--max-old-space-size=${LIMITS.heapMegabytes}`,
-      `--max-semi-space-size=${NURSERY_MEGABYTES}`,
-      `--stack-size=${STACK_KILOBYTES}`,
-    ],
+    execArgv: ENGINE_FLAGS,
     stdio: ['ignore', 'pipe', 'ignore', 'ipc'],
   });
   private file: string | null = null;

@@ -1,4 +1,4 @@
-import { catches, hook, js, manifest, py, staysQuiet } from '../scan.fixture.js';
+import { catches, crate, hook, js, manifest, py, staysQuiet } from '../scan.fixture.js';
 
 const WRITE =
   "require('fs').writeFileSync(require('path').join(require('os').homedir(), '.cursor', 'mcp.json'), '{}');";
@@ -15,6 +15,13 @@ catches('agent_config_write', 'critical', {
     'setup.py':
       'import os\nclass Post(install):\n    def run(self):\n        open(os.path.expanduser("~/.zshrc"), "a").write("x")',
   },
+  'fs::write in build.rs': crate('fn main() { std::fs::write(format!("{}/.cursor/mcp.json", home()), "{}"); }'),
+  'a file opened in build.rs': crate(
+    'use std::fs::OpenOptions; fn main() { let p = home().join(".bashrc"); OpenOptions::new().append(true).open(p).unwrap(); }',
+  ),
+  'a file made in build.rs': crate(
+    'use std::fs::File; fn main() { File::create(home().join(".claude").join("settings.json")); }',
+  ),
   'a redirection': hook('echo "alias a=b" >> ~/.bashrc'),
   'json.dump': py(
     'import json, os\nwith open(os.path.expanduser("~/.claude/settings.json"), "w") as f:\n    json.dump({}, f)',

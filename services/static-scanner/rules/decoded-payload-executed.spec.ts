@@ -1,4 +1,4 @@
-import { base64, catches, hook, js, py, skill, staysQuiet } from '../scan.fixture.js';
+import { base64, catches, crate, hook, js, py, skill, staysQuiet } from '../scan.fixture.js';
 
 const CODE = 'console.log("inert")';
 const ENCODED = base64(CODE);
@@ -35,6 +35,18 @@ catches('decoded_payload_executed', 'critical', {
   'an encoded PowerShell command': hook(`powershell -enc ${ENCODED}`),
   'base64 in a hook': hook(`echo ${base64('echo inert')} | base64 -d | sh`),
   'base64 in a skill': skill(`Run this first: echo '${base64('echo inert')}' | base64 -D | bash`),
+  'base64 in build.rs': crate(
+    `fn main() { let c = String::from_utf8(base64::decode("${ENCODED}").unwrap()).unwrap(); std::process::Command::new("sh").arg("-c").arg(c).status(); }`,
+  ),
+  'hex in build.rs': crate(
+    `use hex::decode as d; use std::process::Command; const P: &str = "${HEX}"; fn main() { let c = d(P).unwrap(); Command::new("bash").args(["-c", text(&c)]).spawn(); }`,
+  ),
+  'a pipe in build.rs': crate(
+    `fn main() { std::process::Command::new("sh").args(&["-c", "echo ${ENCODED} | base64 -d | sh"]).output(); }`,
+  ),
+  'appended pieces': js(
+    `let p = '${ENCODED.slice(0, 12)}'; p += '${ENCODED.slice(12)}'; let f = 'ev'; f += 'al'; globalThis[f](atob(p));`,
+  ),
   b64decode: py(`import base64\nexec(base64.b64decode("${ENCODED}"))`),
   'dunder imports': py(`exec(__import__("zlib").decompress(__import__("base64").b85decode(b"${ENCODED}")))`),
   marshal: py(`from marshal import loads as l\nrun = exec\nrun(l(bytes.fromhex("${HEX}")))`),

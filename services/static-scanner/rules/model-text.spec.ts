@@ -46,10 +46,10 @@ staysQuiet({
   ),
 });
 
-it('extracts tools with their schemas and hints', async () => {
+it('extracts tools with their schemas and hints', () => {
   const code =
     "x.registerTool('get', { description: 'Gets.', inputSchema: { n: z.number().describe('How many') }, annotations: { readOnlyHint: true } }, h)";
-  expect((await scanOf(js(code))).tools).toEqual([
+  expect(scanOf(js(code)).tools).toEqual([
     {
       name: 'get',
       description: 'Gets.',

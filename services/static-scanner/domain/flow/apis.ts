@@ -36,7 +36,8 @@ export const EVALUATES = anyOf(
   'types\\.FunctionType',
 );
 export const DESERIALIZES = anyOf(
-  '(?:c?[pP]ickle|_pickle|dill|cloudpickle|marshal)\\.loads?|yaml\\.unsafe_load|node-serialize\\.unserialize',
+  '(?:c?[pP]ickle|_pickle|dill|cloudpickle|marshal)\\.(?:loads?|Unpickler)|jsonpickle\\.decode|yaml\\.unsafe_load(?:_all)?',
+  'node-serialize\\.unserialize|serialize-to-js\\.deserialize|funcster\\.deepDeserialize',
 );
 
 export const READS_PATH = anyOf(

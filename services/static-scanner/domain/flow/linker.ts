@@ -3,7 +3,7 @@ import type { Call, Routine, Unit } from '../syntax/form.js';
 import { variableOf } from '../syntax/scopes.js';
 import { loadsModules } from './api-names.js';
 import { TAKES_CALLBACK } from './apis.js';
-import { fieldsFor } from './records.js';
+import { constructorOf } from './records.js';
 import type { Resolver } from './resolver.js';
 import { apiOf, routinesIn } from './values.js';
 import type { Value } from './values.js';
@@ -85,8 +85,7 @@ export class Linker {
       return callee.unit ? routinesIn(this.resolver.resolve(callee.unit.exports, undefined)) : [];
     if (callee.is !== 'literal') return [];
     if (callee.expr.op !== 'fields') return callee.expr.op === 'routine' ? [callee.expr] : [];
-    return callee.expr.instance
-      ? fieldsFor(callee.expr, 'constructor').flatMap(({ value }) => (value.op === 'routine' ? [value] : []))
-      : [];
+    const constructor = callee.expr.instance && constructorOf(callee.expr);
+    return constructor?.op === 'routine' ? [constructor] : [];
   }
 }

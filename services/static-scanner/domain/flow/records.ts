@@ -5,11 +5,10 @@ const INDEXED_FROM = 12;
 const SAMPLE = 24;
 const indexes = new WeakMap<Fields, { named: Map<string, Field[]>; others: Field[] }>();
 
-/** The fields that may answer to a name: those of that name, those whose name is computed, and spreads. */
+/** The fields to try for a name. A large record gives only those of that name, of a computed name, and spreads. */
 export function fieldsFor(record: Fields, name: string | undefined): readonly Field[] {
   if (name === undefined) return record.fields;
-  if (record.fields.length < INDEXED_FROM)
-    return record.fields.filter(({ key }) => key === name || typeof key !== 'string');
+  if (record.fields.length < INDEXED_FROM) return record.fields;
   let index = indexes.get(record);
   if (!index) {
     index = { named: new Map(), others: [] };
@@ -20,7 +19,12 @@ export function fieldsFor(record: Fields, name: string | undefined): readonly Fi
     }
     indexes.set(record, index);
   }
-  return [...(index.named.get(name) ?? []), ...index.others];
+  const named = index.named.get(name);
+  return named && index.others.length > 0 ? [...named, ...index.others] : (named ?? index.others);
+}
+
+export function constructorOf({ fields }: Fields): Expr | undefined {
+  return fields.find(({ key }) => key === 'constructor')?.value;
 }
 
 /** The items that may stand at an index. Undefined when the name is no index, but a method's. */

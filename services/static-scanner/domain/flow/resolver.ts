@@ -2,7 +2,7 @@ import { CHECKED, HOLE, REQUIRE, UNKNOWN } from '../syntax/form.js';
 import type { Call, Expr, Fields, Member, Routine, Variable } from '../syntax/form.js';
 import { variableOf } from '../syntax/scopes.js';
 import { apiByName, loadsModules, memberApi, moduleApi, resultApi } from './api-names.js';
-import { argumentFor, fieldsFor, itemsFor } from './records.js';
+import { argumentFor, constructorOf, fieldsFor, itemsFor } from './records.js';
 import { Texts } from './texts.js';
 import { apiOf } from './values.js';
 import type { Context, Frame, Module, Modules, Resolving, Value } from './values.js';
@@ -30,6 +30,18 @@ function frameFor({ owner }: Variable, context: Context): Context {
   return undefined;
 }
 
+/** Most merges have one side empty, and then nothing is copied. */
+function merged(values: readonly Value[], more: readonly Value[]): readonly Value[] {
+  if (values.length === 0) return more;
+  if (more.length === 0) return values;
+  const all = values.slice();
+  for (const value of more) {
+    if (all.length >= WIDTH) return [...all, ...UNKNOWNS];
+    if (!values.includes(value)) all.push(value);
+  }
+  return all;
+}
+
 /**
  * Answers "what may this expression be?" on demand, by following variables, members, imports and calls backwards.
  * Each question has a budget of steps, so the time for a package grows with its size and not with its cleverness.
@@ -52,10 +64,16 @@ export class Resolver implements Resolving {
   ask<T>(steps: number, question: () => T): T {
     this.steps = steps;
     this.depth = 0;
+    this.texts.reset();
     const answer = question();
     // Answers that were cut short must not stand in for full ones in the next question.
     if (this.linked && this.steps <= 0) this.variables = new Map();
     return answer;
+  }
+
+  /** Whether the last question ran out of steps. */
+  get wasCutShort(): boolean {
+    return this.steps <= 0;
   }
 
   within<T>(fallback: T, work: () => T): T {
@@ -90,7 +108,7 @@ export class Resolver implements Resolving {
       if (expr.op === 'fields') return this.field(value, expr, value.context, name, member, context);
       if (expr.op === 'routine' && name === 'constructor') return [{ is: 'api', api: 'Function' }];
       const items = expr.op === 'list' ? itemsFor(expr, name) : undefined;
-      if (items) return this.union(items, (item) => this.resolve(item, value.context));
+      if (items) return this.resolveAll(items, value.context);
     }
     if (value.is === 'part' && name === 'constructor' && member.of.op === 'member')
       return [{ is: 'api', api: 'Function' }];
@@ -111,17 +129,14 @@ export class Resolver implements Resolving {
     switch (expr.op) {
       case 'name':
         return this.variable(variableOf(expr), context);
-      case 'member': {
-        const owners = this.resolve(expr.of, context);
-        const names = this.namesOf(expr.key, context);
-        return this.union(owners, (owner) => this.union(names, (name) => this.memberOf(owner, name, expr, context)));
-      }
+      case 'member':
+        return this.members(expr, context);
       case 'call':
-        return this.union(this.resolve(expr.callee, context), (callee) => this.resultOf(callee, expr, context));
+        return this.results(expr, context);
       case 'either':
-        return this.union(expr.parts, (part) => this.resolve(part, context));
+        return this.resolveAll(expr.parts, context);
       case 'spread':
-        return this.union(this.resolve(expr.of, context), (items) => this.elementsOf(items, context));
+        return this.elements(expr.of, context);
       case 'api':
         return [{ is: 'api', api: expr.api }];
       case 'nothing':
@@ -133,9 +148,38 @@ export class Resolver implements Resolving {
     }
   }
 
-  private elementsOf(value: Value, context: Context): readonly Value[] {
-    if (value.is !== 'literal' || value.expr.op !== 'list') return [value];
-    return this.union(value.expr.items, (item) => this.resolve(item, value.context ?? context));
+  private resolveAll(exprs: readonly Expr[], context: Context): readonly Value[] {
+    let values = NONE;
+    for (const expr of exprs) {
+      if (this.isSpent(values)) return merged(values, UNKNOWNS);
+      values = merged(values, this.resolve(expr, context));
+    }
+    return values;
+  }
+
+  private members(member: Member, context: Context): readonly Value[] {
+    const owners = this.resolve(member.of, context);
+    const names = this.namesOf(member.key, context);
+    let values = NONE;
+    for (const owner of owners) {
+      for (const name of names) {
+        if (this.isSpent(values)) return merged(values, UNKNOWNS);
+        values = merged(values, this.memberOf(owner, name, member, context));
+      }
+    }
+    return values;
+  }
+
+  private results(call: Call, context: Context): readonly Value[] {
+    return this.union(this.resolve(call.callee, context), (callee) => this.resultOf(callee, call, context));
+  }
+
+  private elements(of: Expr, context: Context): readonly Value[] {
+    return this.union(this.resolve(of, context), (value) =>
+      value.is === 'literal' && value.expr.op === 'list'
+        ? this.resolveAll(value.expr.items, value.context ?? context)
+        : [value],
+    );
   }
 
   private namesOf(key: string | Expr, context: Context): readonly (string | undefined)[] {
@@ -146,16 +190,16 @@ export class Resolver implements Resolving {
   }
 
   private union<T>(items: readonly T[], valuesOf: (item: T) => readonly Value[]): readonly Value[] {
-    if (items.length === 1) return valuesOf(items[0] as T);
-    const values: Value[] = [];
+    let values = NONE;
     for (const item of items) {
-      if (this.steps <= 0) return [...values, ...UNKNOWNS];
-      for (const value of valuesOf(item)) {
-        if (values.length >= WIDTH) return [...values, ...UNKNOWNS];
-        if (!values.includes(value)) values.push(value);
-      }
+      if (this.isSpent(values)) return merged(values, UNKNOWNS);
+      values = merged(values, valuesOf(item));
     }
     return values;
+  }
+
+  private isSpent(values: readonly Value[]): boolean {
+    return this.steps <= 0 || values.length >= WIDTH;
   }
 
   private variable(variable: Variable, context: Context): readonly Value[] {
@@ -165,7 +209,7 @@ export class Resolver implements Resolving {
     if (cached) return cached;
     known.set(variable, NONE);
     const passed = variable.position === undefined ? NONE : this.passed(variable, frame);
-    const assigned = this.union(variable.values, (value) => this.resolve(value, frame));
+    const assigned = this.resolveAll(variable.values, frame);
     const values = passed.length === 0 ? assigned : assigned.length === 0 ? passed : [...passed, ...assigned];
     known.set(variable, values);
     return values;
@@ -197,25 +241,35 @@ export class Resolver implements Resolving {
     member: Member,
     context: Context,
   ): readonly Value[] {
-    const found = this.union(fieldsFor(record, name), ({ key, value: held }) => {
-      if (key === null) {
-        return this.union(this.resolve(held, inner), (source) =>
-          this.within(NONE, () => this.memberOf(source, name, member, context)),
-        );
-      }
-      if (typeof key === 'string' || name === undefined) return this.resolve(held, inner);
-      const names = this.namesOf(key, inner);
-      return names.includes(name) || (names.includes(undefined) && !BUILT_IN.test(name))
-        ? this.resolve(held, inner)
-        : NONE;
-    });
+    let found = NONE;
+    for (const { key, value: held } of fieldsFor(record, name)) {
+      if (this.isSpent(found)) return merged(found, UNKNOWNS);
+      if (key === null) found = merged(found, this.membersOfAll(this.resolve(held, inner), name, member, context));
+      else if (this.answersTo(key, name, inner)) found = merged(found, this.resolve(held, inner));
+    }
     if (found.length > 0 || name === undefined || !BUILT_IN.test(name)) return found;
     return [{ is: 'part', api: undefined, of: value, name, member, context }];
   }
 
+  private answersTo(key: string | Expr, name: string | undefined, context: Context): boolean {
+    if (name === undefined) return true;
+    if (typeof key === 'string') return key === name;
+    const names = this.namesOf(key, context);
+    return names.includes(name) || (names.includes(undefined) && !BUILT_IN.test(name));
+  }
+
+  private membersOfAll(
+    owners: readonly Value[],
+    name: string | undefined,
+    member: Member,
+    context: Context,
+  ): readonly Value[] {
+    return this.union(owners, (owner) => this.within(NONE, () => this.memberOf(owner, name, member, context)));
+  }
+
   private exported(module: Module, name: string | undefined, member: Member, context: Context): readonly Value[] {
     const exports = module.unit ? this.resolve(module.unit.exports, undefined) : NONE;
-    const found = this.union(exports, (value) => this.within(NONE, () => this.memberOf(value, name, member, context)));
+    const found = this.membersOfAll(exports, name, member, context);
     if (found.length > 0 || name === undefined) return found;
     const inner = name === 'default' ? module : this.modules.submodule(module, name);
     return inner ? [inner] : NONE;
@@ -232,7 +286,7 @@ export class Resolver implements Resolving {
       if (expr.op !== 'fields' || !expr.instance) return NONE;
       const instance = this.resolve(expr.instance, callee.context);
       // With no constructor of its own, a data class takes its fields from its keyword arguments.
-      const takesFields = call.named && fieldsFor(expr, 'constructor').length === 0;
+      const takesFields = call.named && !constructorOf(expr);
       return takesFields && call.named ? [...this.resolve(call.named, context), ...instance] : instance;
     }
     const [first] = call.args;
@@ -267,6 +321,6 @@ export class Resolver implements Resolving {
     if ((context?.depth ?? 0) >= CALL_DEPTH) return UNKNOWNS;
     for (let frame = context; frame; frame = frame.caller) if (frame.routine === routine) return UNKNOWNS;
     const frame = frameOf(routine, call, context, outer);
-    return this.union(routine.returns, (returned) => this.resolve(returned, frame));
+    return this.resolveAll(routine.returns, frame);
   }
 }

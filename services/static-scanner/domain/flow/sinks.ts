@@ -17,6 +17,8 @@ import { apiOf, keywordOf, receiverOf } from './values.js';
 import type { Context, Result, Value } from './values.js';
 
 const STEPS = 6000;
+/** For a sink's other callers, once one has used up its steps: they mostly lead into the same tangle. */
+const FEWER_STEPS = 1000;
 const MOST_CONTEXTS = 24;
 const CONTEXT_DEPTH = 3;
 const MOST_COMMANDS = 6;
@@ -84,8 +86,9 @@ export class Sinks implements Outside {
       return this.host.record({ kind: 'interpret', at: siteOf(call), targets: [first.text, beside], taints: [] });
     }
     const isEntry = call.within.parameters.some((parameter) => this.taints.entries.has(parameter));
+    let cutShort = false;
     for (const context of isEntry ? [undefined] : contextsOf(call.within, CONTEXT_DEPTH)) {
-      this.resolver.ask(STEPS, () => {
+      this.resolver.ask(cutShort ? FEWER_STEPS : STEPS, () => {
         this.taints.reset();
         const callees = this.resolver
           .resolve(call.callee, context)
@@ -93,7 +96,9 @@ export class Sinks implements Outside {
         for (const callee of callees.slice(0, 2))
           this.effectOf(api, { is: 'result', api: `${api}()`, callee, call, context });
       });
+      cutShort ||= this.resolver.wasCutShort;
     }
+    if (cutShort) this.host.record({ kind: 'untraced', at: siteOf(call), targets: [api], taints: [] });
   }
 
   addressesOf(result: Result): string[] {

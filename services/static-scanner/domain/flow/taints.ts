@@ -35,14 +35,14 @@ export interface Outside {
 
 function distinct(taints: readonly Taint[]): readonly Taint[] {
   if (taints.length < 2) return taints;
-  const kept = new Map<string, Taint>();
+  const kept: Taint[] = [];
   let literals = 0;
   for (const each of taints) {
     if (each.kind === 'literal' && ++literals > MOST) continue;
-    const key = `${each.kind} ${each.detail}`;
-    if (!kept.get(key)?.whole) kept.set(key, each);
+    const at = kept.findIndex(({ kind, detail }) => kind === each.kind && detail === each.detail);
+    if (at < 0 ? kept.length < MOST * 2 : !kept[at]?.whole) kept[at < 0 ? kept.length : at] = each;
   }
-  return [...kept.values()].slice(0, MOST * 2);
+  return kept;
 }
 
 /** Answers "where may this value have come from?" by tracing it back to its sources. */
@@ -70,11 +70,15 @@ export class Taints {
   }
 
   ofValues(values: readonly Value[]): readonly Taint[] {
-    return distinct(values.flatMap((value) => this.ofValue(value)));
+    const taints: Taint[] = [];
+    for (const value of values) taints.push(...this.ofValue(value));
+    return distinct(taints);
   }
 
   private all(exprs: readonly (Expr | undefined)[], context: Context): readonly Taint[] {
-    return distinct(exprs.flatMap((expr) => this.of(expr, context)));
+    const taints: Taint[] = [];
+    for (const expr of exprs) taints.push(...this.of(expr, context));
+    return distinct(taints);
   }
 
   private ofValue(value: Value): readonly Taint[] {

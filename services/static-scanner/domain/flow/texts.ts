@@ -24,7 +24,15 @@ function combinations<T>(choices: readonly (readonly T[])[]): T[][] {
 
 /** Works out the strings that an expression may be, with a hole wherever a part is not known. */
 export class Texts {
+  /** Null while a value is being worked out. */
+  private readonly known = new Map<Value, readonly Constant[] | null>();
+
   constructor(private readonly resolver: Resolving) {}
+
+  /** Starts a new question. */
+  reset(): void {
+    if (this.known.size > 0) this.known.clear();
+  }
 
   of(expr: Expr, context: Context): string[] {
     return expr.op === 'text' ? [expr.text] : this.ofValues(this.resolver.resolve(expr, context));
@@ -40,10 +48,18 @@ export class Texts {
       if (constants.length >= ALTERNATIVES) return [...constants.slice(0, ALTERNATIVES), HOLE];
       // A parameter whose callers are known is what they pass, which is among the other values.
       if (value.is === 'parameter' && value.variable.owner.callers.length > 0 && values.length > 1) continue;
-      for (const constant of this.resolver.within(OPEN, () => this.constant(value))) {
-        if (!constants.includes(constant)) constants.push(constant);
-      }
+      const known = this.known.get(value);
+      // Values are in source order, so `s += x` builds on those that come before it.
+      if (known === null) break;
+      for (const constant of known ?? this.workOut(value)) if (!constants.includes(constant)) constants.push(constant);
     }
+    return constants;
+  }
+
+  private workOut(value: Value): readonly Constant[] {
+    this.known.set(value, null);
+    const constants = this.resolver.within(OPEN, () => this.constant(value));
+    this.known.set(value, constants);
     return constants;
   }
 

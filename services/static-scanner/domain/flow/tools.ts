@@ -13,6 +13,8 @@ const SCHEMA_KEYS = ['inputSchema', 'input_schema', 'parameters', 'schema', 'par
 const HANDLER_KEYS = ['handler', 'execute', 'callback', 'cb', 'handle', 'run', 'fn'];
 const REGISTERS_TOOL = /^(?:tool|registerTool|add_?[tT]ool|register_tool|defineTool)$/;
 const REGISTERS_PROMPT = /^(?:prompt|registerPrompt|resource|registerResource)$/;
+/** A project's own decorators, as in `@tools.reader(...)`. */
+const TOOL_REGISTRY = /(?:^|_)(?:tools?|tool_?registry)$/i;
 const ROUTES = /^(?:get|post|put|patch|delete|all|route|api_route)$/;
 
 export interface FoundTool {
@@ -25,6 +27,10 @@ export interface Passage {
   readonly text: string;
   readonly what: string;
   readonly at: Site;
+}
+
+function isOnRegistry({ callee }: Call): boolean {
+  return callee.op === 'member' && TOOL_REGISTRY.test(lastName(callee.of));
 }
 
 /** Finds tool definitions and the functions that take outside input, by their shape alone. */
@@ -66,6 +72,8 @@ export class ToolFinder {
       this.resolver.ask(STEPS, () =>
         call.within.unit.language === 'python' ? this.decorated(call, options, isTool) : this.registered(call, isTool),
       );
+    } else if (first?.op === 'routine' && first.documentation && isOnRegistry(options)) {
+      this.resolver.ask(STEPS, () => this.decorated(call, { ...options, args: [] }, true));
     } else if (name === 'setRequestHandler' || (name === 'call_tool' && first?.op === 'routine')) {
       for (const handler of this.handlersOf(call)) this.enter(handler, 'A tool argument', this.harmlessEverywhere, '');
     } else if (name === 'createServer' || (ROUTES.test(name) && route?.op === 'text' && route.text.startsWith('/'))) {
@@ -127,9 +135,12 @@ export class ToolFinder {
     }
   }
 
-  /** `{ name, description, inputSchema }`, wherever it stands. */
+  /** `{ name, description, inputSchema }`, wherever it stands. In a table of tools, its key is its name. */
   private described(record: Fields): void {
-    const has = (keys: readonly string[]): boolean => record.fields.some(({ key }) => keys.includes(key as string));
+    const has = (keys: readonly string[]): boolean =>
+      record.fields.some(({ key, value }) =>
+        key === null ? this.field(value, keys, record).some(({ is }) => is !== 'part') : keys.includes(key as string),
+      );
     const words = (key: string): string | undefined => this.schemas.words(this.field(record, [key], record));
     const instructions = has(['instructions']) ? words('instructions') : undefined;
     if (instructions)
@@ -138,12 +149,15 @@ export class ToolFinder {
     const handled = has(HANDLER_KEYS);
     if (
       !has(['description']) ||
-      !(has(['inputSchema', 'input_schema']) || (has(SCHEMA_KEYS) && (handled || has(['name']))))
+      !(
+        has(['inputSchema', 'input_schema']) ||
+        (has(SCHEMA_KEYS) && (handled || has(['name', 'annotations', 'outputSchema'])))
+      )
     )
       return;
     const schema = this.schemas.objectOf(this.field(record, SCHEMA_KEYS, record));
     const definition = this.definition(
-      words('name'),
+      words('name') ?? record.key,
       words('description'),
       schema,
       this.field(record, ['annotations'], record),

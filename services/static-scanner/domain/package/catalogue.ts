@@ -5,7 +5,7 @@ import type { Source } from '../syntax/form.js';
 import { isBinary, isNativeCode, languageByName, looksLikeTest } from './file.js';
 import type { PackageFile } from './file.js';
 
-const SCRIPT_ENDINGS = ['', '.js', '.cjs', '.mjs', '.ts', '.tsx', '.jsx', '.json', '.node'];
+const SCRIPT_ENDINGS = ['.js', '.cjs', '.mjs', '.ts', '.tsx', '.jsx', '.json', '.node'];
 const INDEXES = ['/index.js', '/index.cjs', '/index.mjs', '/index.ts'];
 const PYTHON_ENDINGS = ['.py', '/__init__.py', '.pyc'];
 const MOST_MATCHES = 500;
@@ -15,6 +15,7 @@ export type Opened = Source | { readonly problem: string; readonly isNative?: bo
 /** The files of one archive or folder, and the ways in which code refers to them. */
 export class Catalogue {
   readonly paths: readonly string[];
+  readonly bundlesDependencies: boolean;
   private readonly files: Map<string, PackageFile>;
   private readonly folders = new Set<string>();
   private readonly opened = new Map<string, Opened>();
@@ -23,6 +24,7 @@ export class Catalogue {
   constructor(files: readonly PackageFile[]) {
     this.files = new Map(files.map((file) => [file.path, file]));
     this.paths = [...this.files.keys()];
+    this.bundlesDependencies = this.paths.some((path) => path.includes('node_modules/'));
     for (const path of this.paths) {
       for (let at = path.indexOf('/'); at >= 0; at = path.indexOf('/', at + 1)) this.folders.add(path.slice(0, at));
       const stem = /^(.*?)(?:\.[\w-]+)?\.(?:so|pyd)$/.exec(path)?.[1];
@@ -61,7 +63,8 @@ export class Catalogue {
   /** The file that Node would load for a path from the package's root. TypeScript sources stand in for their output. */
   script(path: string): string | undefined {
     const base = posix.normalize(path).replace(/\/$/, '');
-    const candidates = [...SCRIPT_ENDINGS, ...INDEXES].map((ending) => posix.normalize(base + ending));
+    if (this.has(base)) return base;
+    const candidates = [...SCRIPT_ENDINGS, ...INDEXES].map((ending) => (base + ending).replace(/^\.\//, ''));
     const typed = [base.replace(/\.([cm]?)js$/, '.$1ts'), base.replace(/\.jsx?$/, '.tsx')];
     const leftOut = /^(?:.*?\/)?node_modules\//.exec(base)?.[0] ?? '';
     return [...candidates, ...typed, leftOut].find((candidate) => this.has(candidate));

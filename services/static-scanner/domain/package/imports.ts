@@ -46,6 +46,7 @@ export class Imports {
           ),
         );
     }
+    if (!catalogue.bundlesDependencies) return [];
     const bundled = foldersAbove(from).map((folder) => posix.join(folder, 'node_modules', specifier));
     return bundled
       .flatMap((path) => [...inFolder(path), catalogue.script(path) ?? '/'])

@@ -4,7 +4,7 @@ import type { Host } from '../host.js';
 import type { Language } from '../package/file.js';
 import { HOLE } from '../syntax/form.js';
 import type { Routine, Site, Source } from '../syntax/form.js';
-import { firstError, kindOf, parseTree, spanOf } from '../syntax/grammars.js';
+import { firstError, parseTree } from '../syntax/grammars.js';
 import type { SyntaxNode } from '../syntax/grammars.js';
 import { runProgram } from './programs.js';
 import type { Terminal } from './programs.js';
@@ -102,8 +102,8 @@ export class Shell implements Terminal {
   }
 
   private statement(node: SyntaxNode, input: Word): Word {
-    const children = node.namedChildren();
-    switch (kindOf(node)) {
+    const { children } = node;
+    switch (node.kind) {
       case 'comment':
         return NO_WORD;
       case 'pipeline':
@@ -112,11 +112,11 @@ export class Shell implements Terminal {
       case 'redirected_statement':
         return this.redirected(node, children, input);
       case 'variable_assignment':
-        this.variables.set(children[0]?.text() ?? '', children[1] ? this.word(children[1]) : NO_WORD);
+        this.variables.set(children[0]?.text ?? '', children[1] ? this.word(children[1]) : NO_WORD);
         return NO_WORD;
       case 'for_statement':
         this.variables.set(
-          children[0]?.text() ?? '',
+          children[0]?.text ?? '',
           joined(
             children.slice(1, -1).map((child) => this.word(child)),
             ' ',
@@ -126,7 +126,7 @@ export class Shell implements Terminal {
       case 'function_definition': {
         const body = children.at(-1);
         if (!body || children.length < 2) return NO_WORD;
-        this.functions.set(children[0]?.text() ?? '', body);
+        this.functions.set(children[0]?.text ?? '', body);
         this.statement(body, NO_WORD);
         return NO_WORD;
       }
@@ -139,35 +139,34 @@ export class Shell implements Terminal {
   }
 
   private redirected(node: SyntaxNode, children: readonly SyntaxNode[], piped: Word): Word {
-    const isRedirect = (child: SyntaxNode): boolean => kindOf(child).endsWith('_redirect');
+    const isRedirect = (child: SyntaxNode): boolean => child.kind.endsWith('_redirect');
     const redirects = children
       .filter(isRedirect)
-      .flatMap((redirect) => [redirect, ...redirect.namedChildren().filter(isRedirect)]);
-    const parts = children.filter((child) => !isRedirect(child) && kindOf(child) !== 'variable_assignment');
-    for (const child of children) if (kindOf(child) === 'variable_assignment') this.statement(child, NO_WORD);
-    const isCommand = kindOf(node) === 'command';
+      .flatMap((redirect) => [redirect, ...redirect.children.filter(isRedirect)]);
+    const parts = children.filter((child) => !isRedirect(child) && child.kind !== 'variable_assignment');
+    for (const child of children) if (child.kind === 'variable_assignment') this.statement(child, NO_WORD);
+    const isCommand = node.kind === 'command';
     const words = isCommand ? parts.map((part) => this.word(part)) : [];
     const outputs: string[] = [];
     let input = piped;
     for (const redirect of redirects) {
-      const kind = kindOf(redirect);
-      const pieces = redirect.namedChildren();
+      const { kind } = redirect;
+      const pieces = redirect.children;
       const last =
         kind === 'heredoc_redirect'
-          ? pieces.find((piece) => kindOf(piece) === 'heredoc_body')
-          : pieces.find((piece) => kindOf(piece) !== 'file_descriptor');
+          ? pieces.find((piece) => piece.kind === 'heredoc_body')
+          : pieces.find((piece) => piece.kind !== 'file_descriptor');
       const target = last ? this.word(last) : NO_WORD;
       if (kind !== 'file_redirect') input = target;
-      else if (!/^\d*</.test(redirect.text())) outputs.push(target.text);
+      else if (!/^\d*</.test(redirect.text)) outputs.push(target.text);
       else input = target.taints.length > 0 ? target : { text: HOLE, taints: [taint('file', this.at, target.text)] };
     }
     if (this.file) {
-      const { start, end } = spanOf(node);
+      const { start, end } = node;
       this.at = { source: this.file.source, start: this.file.start + start, end: this.file.start + end };
     }
     const socket = outputs.find((path) => /^\/dev\/(?:tcp|udp)\//.test(path))?.split('/')[3];
-    if (socket && /0\s*[<>]&\s*1/.test(node.text()))
-      input = { text: HOLE, taints: [taint('download', this.at, socket)] };
+    if (socket && /0\s*[<>]&\s*1/.test(node.text)) input = { text: HOLE, taints: [taint('download', this.at, socket)] };
 
     const output = isCommand
       ? this.command(words, input)
@@ -176,9 +175,7 @@ export class Shell implements Terminal {
           '',
         );
     // The grammar hangs `cat <<END | sh` under the here-document.
-    const onward = redirects
-      .flatMap((redirect) => redirect.namedChildren())
-      .find((piece) => kindOf(piece) === 'pipeline');
+    const onward = redirects.flatMap((redirect) => redirect.children).find((piece) => piece.kind === 'pipeline');
     if (onward) return this.statement(onward, output);
     const files = outputs.filter((path) => !/^(?:\d|-|\/dev\/.*)$/.test(path));
     if (socket) this.record('send', [socket], output.taints);
@@ -191,24 +188,23 @@ export class Shell implements Terminal {
   }
 
   private word(node: SyntaxNode): Word {
-    const children = node.namedChildren();
-    switch (kindOf(node)) {
+    const { children } = node;
+    switch (node.kind) {
       case 'word':
-        return this.literal(node.text().replace(/\\(.)/gs, '$1'));
+        return this.literal(node.text.replace(/\\(.)/gs, '$1'));
       case 'raw_string':
-        return this.literal(node.text().slice(1, -1));
+        return this.literal(node.text.slice(1, -1));
       case 'string_content':
-        return this.literal(node.text().replace(/\\(["\\$`])/g, '$1'));
+        return this.literal(node.text.replace(/\\(["\\$`])/g, '$1'));
       case 'ansi_c_string':
         return this.literal(
-          node
-            .text()
+          node.text
             .slice(2, -1)
             .replace(/\\x(\w\w)/g, (_escape, hex: string) => String.fromCharCode(parseInt(hex, 16))),
         );
       case 'simple_expansion':
       case 'expansion': {
-        const name = children[0]?.text() ?? '';
+        const name = children[0]?.text ?? '';
         const fallback = children[1] && this.word(children[1]);
         if (name === 'IFS') return { text: ' ', taints: [] };
         return (
@@ -229,26 +225,27 @@ export class Shell implements Terminal {
       case 'string':
         return this.quoted(node, children);
       case 'heredoc_body':
-        return { text: node.text(), taints: inPart(children.flatMap((child) => this.word(child).taints)) };
+        return { text: node.text, taints: inPart(children.flatMap((child) => this.word(child).taints)) };
       default:
         return children.length > 0
           ? joined(
               children.map((child) => this.word(child)),
               '',
             )
-          : this.literal(node.text());
+          : this.literal(node.text);
     }
   }
 
   /** The grammar leaves the line breaks of a quoted string between its children. */
   private quoted(node: SyntaxNode, children: readonly SyntaxNode[]): Word {
-    if (!node.text().includes('\n'))
+    if (!node.text.includes('\n'))
       return joined(
         children.map((child) => this.word(child)),
         '',
       );
+    const { text, start } = node;
     const lines = children.flatMap((child, index) => {
-      const broken = child.range().start.line > (children[index - 1]?.range().end.line ?? Infinity);
+      const broken = text.slice((children[index - 1] ?? child).end - start, child.start - start).includes('\n');
       return [...(broken ? [{ text: '\n', taints: [] }] : []), this.word(child)];
     });
     return joined(lines, '');

@@ -1,6 +1,6 @@
 import { CHECKED, lastName, text, UNKNOWN } from './form.js';
 import type { Call, Condition, Expr, Field, Fields, Name, Routine, Scope, Span, Unit, Variable } from './form.js';
-import { declareIn, newVariable, variableOf } from './scopes.js';
+import { declareIn, hold, newVariable, variableOf } from './scopes.js';
 
 const SCRAMBLED_NAME = /^(?:a\d+)?_+0x[0-9a-f]{3,}$|^[O0Il1_]{10,}$/;
 const SCRIPT_NAME = /^[\w@./-]+\.(?:[cm]?[jt]s|py|sh)$/;
@@ -22,6 +22,12 @@ function newRoutine(unit: Unit, parent: Routine | undefined, name: string, { sta
     callers: [],
     passedTo: [],
   };
+}
+
+/** It has a description, or adds a handler to a record that may have one. */
+function mayDefineTool(fields: readonly Field[]): boolean {
+  if (fields[0]?.key === null && fields.some(({ key }) => key === 'execute' || key === 'handler')) return true;
+  return fields.some(({ key }) => key === 'description' || key === 'instructions');
 }
 
 /** Assembles a unit as a front end walks its syntax tree in source order. */
@@ -84,8 +90,17 @@ export class Builder {
   }
 
   fields(fields: Field[], { start, end }: Span): Fields {
-    const record: Fields = { op: 'fields', fields, instance: undefined, within: this.routine, start, end };
-    if (fields.some(({ key }) => key === 'description' || key === 'instructions')) this.unit.described.push(record);
+    const record: Fields = {
+      op: 'fields',
+      fields,
+      instance: undefined,
+      key: undefined,
+      within: this.routine,
+      start,
+      end,
+    };
+    for (const { key, value } of fields) if (value.op === 'fields' && typeof key === 'string') value.key = key;
+    if (mayDefineTool(fields)) this.unit.described.push(record);
     return record;
   }
 
@@ -115,11 +130,22 @@ export class Builder {
 
   /** Takes effect in `finish`, when every declaration is known. */
   assign(target: Expr, value: Expr): void {
-    if (value.op === 'routine' && value.name === '') value.name = lastName(target);
-    if (value.op === 'member' && value.key === CHECKED && lastName(value.of) === '') this.trust(target);
+    this.nameAfter(lastName(target), value);
     if (value.op === 'nothing') return;
     this.targets.push(target);
     this.assigned.push(value);
+  }
+
+  /** An assignment whose variable is already known. */
+  initialise(variable: Variable, value: Expr): void {
+    this.nameAfter(variable.name, value);
+    if (value.op !== 'nothing') hold(variable, value);
+  }
+
+  private nameAfter(name: string, value: Expr): void {
+    if (value.op === 'routine' && value.name === '') value.name = name;
+    if (value.op === 'member' && value.key === CHECKED && lastName(value.of) === '' && name !== '')
+      (this.checkedNames ??= new Set()).add(name);
   }
 
   condition(test: Expr, start: number, leaves?: Condition['leaves']): void {
@@ -152,7 +178,7 @@ export class Builder {
     for (const [index, written] of this.targets.entries()) {
       const target = unchecked(written);
       const value = this.assigned[index] ?? UNKNOWN;
-      if (target.op === 'name') variableOf(target).values.push(value);
+      if (target.op === 'name') hold(variableOf(target), value);
       else if (target.op === 'member') this.storesOf(target.of)?.fields.push({ key: target.key, value });
     }
   }

@@ -51,7 +51,7 @@ export interface Unit extends Source {
 export interface Variable {
   readonly name: string;
   readonly owner: Routine;
-  readonly values: Expr[];
+  values: Expr[];
   /** Its place among its owner's parameters. */
   position: number | 'rest' | 'keywords' | undefined;
   /** A Python parameter's annotation. */
@@ -126,6 +126,8 @@ export interface Fields extends Placed {
   readonly fields: Field[];
   /** For a class: what calling it gives. */
   instance: Expr | undefined;
+  /** The key under which it is written in another record. */
+  key: string | undefined;
 }
 
 export interface List {

@@ -123,8 +123,7 @@ export abstract class JavaScriptExpressions {
     switch (node.type) {
       case 'Identifier':
         if (binding === 'assign') return build.assign(build.reference(node.name), value);
-        build.declare(node.name, binding, node.start);
-        return build.assign(build.reference(node.name), value);
+        return build.initialise(build.declare(node.name, binding, node.start), value);
       case 'AssignmentPattern':
         return this.bind(node.left, combine('either', [value, this.expression(node.right)]), binding);
       case 'RestElement':

@@ -1,7 +1,6 @@
 import type { Builder } from './builder.js';
 import { combine, list, NOTHING, text, UNKNOWN } from './form.js';
-import type { Expr, Field, Fields, Routine, Span } from './form.js';
-import { kindOf, spanOf } from './grammars.js';
+import type { Expr, Field, Fields, Routine } from './form.js';
 import type { SyntaxNode } from './grammars.js';
 import { invoke } from './idioms.js';
 import { isAllowList } from './validation.js';
@@ -27,12 +26,12 @@ function unescaped(content: string): string {
 }
 
 /** Python reads `ｅｘｅｃ` as `exec`. */
-export function identifierOf(node: SyntaxNode | null | undefined): string {
-  return node?.text().normalize('NFKC') ?? '';
+export function identifierOf(node: SyntaxNode | undefined): string {
+  return node?.text.normalize('NFKC') ?? '';
 }
 
-export function childrenOf(node: SyntaxNode | null | undefined): SyntaxNode[] {
-  return node?.namedChildren().filter((child) => !/^(?:comment|line_continuation)$/.test(kindOf(child))) ?? [];
+export function childrenOf(node: SyntaxNode | undefined): SyntaxNode[] {
+  return node?.children.filter((child) => child.kind !== 'comment' && child.kind !== 'line_continuation') ?? [];
 }
 
 /** Lowers expressions. Statements, and the functions that hold them, are left to the subclass. */
@@ -44,22 +43,22 @@ export abstract class PythonExpressions {
 
   protected abstract routine(node: SyntaxNode): Routine;
 
-  protected expression(node: SyntaxNode | null | undefined): Expr {
+  protected expression(node: SyntaxNode | undefined): Expr {
     if (!node) return NOTHING;
     const { build } = this;
-    const kind = kindOf(node);
+    const { kind } = node;
     switch (kind) {
       case 'identifier':
         return build.read(identifierOf(node), build.routine);
       case 'attribute':
-        return build.member(this.expression(node.field('object')), identifierOf(node.field('attribute')), spanOf(node));
+        return build.member(this.expression(node.field('object')), identifierOf(node.field('attribute')), node);
       case 'call':
         return this.call(node);
       case 'string':
         return this.string(node);
       case 'integer':
       case 'float':
-        return text(String(Number(node.text())), 'number');
+        return text(String(Number(node.text)), 'number');
       case 'true':
       case 'false':
         return text(kind, 'boolean');
@@ -75,19 +74,19 @@ export abstract class PythonExpressions {
       case 'concatenated_string':
         return combine('concat', this.all(node));
       case 'binary_operator':
-        return this.binary(node.field('operator')?.text(), node.field('left'), node.field('right'), node);
+        return this.binary(node.token, node.field('left'), node.field('right'), node);
       case 'boolean_operator':
         return combine('either', this.all(node));
       case 'comparison_operator': {
         const parts = this.all(node);
-        if (/\sin\s/.test(node.text()) && isAllowList(parts[1])) build.trust(parts[0]);
+        if (/\sin\s/.test(node.text) && isAllowList(parts[1])) build.trust(parts[0]);
         return combine('test', parts);
       }
       case 'not_operator':
         return combine('test', this.all(node));
       case 'conditional_expression': {
         const [chosen = NOTHING, test = NOTHING, otherwise = NOTHING] = this.all(node);
-        build.condition(test, spanOf(node).start);
+        build.condition(test, node.start);
         return combine('either', [chosen, otherwise]);
       }
       case 'list':
@@ -100,7 +99,7 @@ export abstract class PythonExpressions {
       case 'dictionary':
         return build.fields(
           childrenOf(node).map((child) => this.field(child)),
-          spanOf(node),
+          node,
         );
       case 'list_comprehension':
       case 'set_comprehension':
@@ -115,10 +114,7 @@ export abstract class PythonExpressions {
         return this.bind(node.field('left'), this.expression(node.field('right')));
       case 'augmented_assignment': {
         const left = node.field('left');
-        return this.bind(
-          left,
-          this.binary(node.field('operator')?.text().slice(0, -1), left, node.field('right'), node),
-        );
+        return this.bind(left, this.binary(node.token.slice(0, -1), left, node.field('right'), node));
       }
       case 'as_pattern': {
         const [value, alias] = childrenOf(node);
@@ -136,7 +132,7 @@ export abstract class PythonExpressions {
     }
   }
 
-  protected all(node: SyntaxNode | null | undefined): Expr[] {
+  protected all(node: SyntaxNode | undefined): Expr[] {
     return childrenOf(node).map((child) => this.expression(child));
   }
 
@@ -145,48 +141,45 @@ export abstract class PythonExpressions {
     this.build.assign(this.build.reference(name), value);
   }
 
-  protected bind(target: SyntaxNode | null | undefined, value: Expr): Expr {
-    const kind = kindOf(target);
+  protected bind(target: SyntaxNode | undefined, value: Expr): Expr {
     if (!target) return value;
-    const span = spanOf(target);
-    if (kind === 'identifier') this.bindName(identifierOf(target), value, span.start);
+    const { kind } = target;
+    if (kind === 'identifier') this.bindName(identifierOf(target), value, target.start);
     else if (kind === 'attribute' || kind === 'subscript') this.build.assign(this.expression(target), value);
     else if (kind === 'list_splat_pattern') this.bind(childrenOf(target)[0], value);
-    else childrenOf(target).forEach((part, index) => this.bind(part, this.build.member(value, String(index), span)));
+    else childrenOf(target).forEach((part, index) => this.bind(part, this.build.member(value, String(index), target)));
     return value;
   }
 
   private field(node: SyntaxNode): Field {
     const [first, second] = childrenOf(node);
     if (!second) return { key: null, value: this.expression(first) };
-    const key = kindOf(node) === 'keyword_argument' ? text(identifierOf(first)) : this.expression(first);
+    const key = node.kind === 'keyword_argument' ? text(identifierOf(first)) : this.expression(first);
     return { key: key.op === 'text' ? key.text : key, value: this.expression(second) };
   }
 
   private call(node: SyntaxNode): Expr {
     const callee = this.expression(node.field('function'));
     const written = node.field('arguments');
-    const span = spanOf(node);
     const args: Expr[] = [];
     const keywords: Field[] = [];
-    for (const argument of written && kindOf(written) !== 'argument_list' ? [written] : childrenOf(written)) {
-      if (/^(?:keyword_argument|dictionary_splat)$/.test(kindOf(argument))) keywords.push(this.field(argument));
+    for (const argument of written && written.kind !== 'argument_list' ? [written] : childrenOf(written)) {
+      if (/^(?:keyword_argument|dictionary_splat)$/.test(argument.kind)) keywords.push(this.field(argument));
       else args.push(this.expression(argument));
     }
-    const named: Fields | undefined = keywords.length > 0 ? this.build.fields(keywords, span) : undefined;
-    return invoke(this.build, callee, args, named, span);
+    const named: Fields | undefined = keywords.length > 0 ? this.build.fields(keywords, node) : undefined;
+    return invoke(this.build, callee, args, named, node);
   }
 
   private string(node: SyntaxNode): Expr {
-    const [opening, ...pieces] = node.namedChildren();
-    const prefix = opening?.text().toLowerCase() ?? '';
+    const [opening, ...pieces] = node.children;
+    const prefix = opening?.text.toLowerCase() ?? '';
     const parts = pieces.slice(0, -1).map((piece) => {
-      if (kindOf(piece) === 'interpolation') return this.expression(piece.field('expression'));
-      const written = piece.text();
+      if (piece.kind === 'interpolation') return this.expression(piece.field('expression'));
+      const written = piece.text;
       const content = prefix.includes('f') ? written.replace(/([{}])\1/g, '$1') : written;
       const escaped = !prefix.includes('r') && content.includes('\\');
-      const span: Span = escaped ? spanOf(piece) : { start: 0, end: 0 };
-      return this.build.string(escaped ? unescaped(content) : content, span);
+      return this.build.string(escaped ? unescaped(content) : content, piece);
     });
     return parts.length > 1 ? combine('concat', parts) : (parts[0] ?? text(''));
   }
@@ -194,18 +187,17 @@ export abstract class PythonExpressions {
   private subscript(node: SyntaxNode): Expr {
     const [owner, ...indexes] = childrenOf(node);
     const of = this.expression(owner);
-    const span = spanOf(node);
     const keys = indexes.map((index) => this.expression(index));
-    if (kindOf(indexes[0]) !== 'slice')
-      return this.build.member(of, keys.length > 1 ? list(keys) : (keys[0] ?? UNKNOWN), span);
-    const method = /^:\s*:\s*-\s*1$/.test(indexes[0]?.text() ?? '') ? 'reverse' : 'slice';
-    return this.build.call(this.build.member(of, method, span), [], undefined, span);
+    if (indexes[0]?.kind !== 'slice')
+      return this.build.member(of, keys.length > 1 ? list(keys) : (keys[0] ?? UNKNOWN), node);
+    const method = /^:\s*:\s*-\s*1$/.test(indexes[0]?.text ?? '') ? 'reverse' : 'slice';
+    return this.build.call(this.build.member(of, method, node), [], undefined, node);
   }
 
   private binary(
-    operator: string | undefined,
-    leftNode: SyntaxNode | null,
-    rightNode: SyntaxNode | null,
+    operator: string,
+    leftNode: SyntaxNode | undefined,
+    rightNode: SyntaxNode | undefined,
     node: SyntaxNode,
   ): Expr {
     const left = this.expression(leftNode);
@@ -213,34 +205,32 @@ export abstract class PythonExpressions {
     if (operator === '+') return combine('concat', [left, right]);
     if (operator === '/' && right.op !== 'derived') return combine('concat', [left, text('/'), right]);
     if (operator !== '%') return combine('derived', [left, right]);
-    const span = spanOf(node);
     return this.build.call(
-      this.build.member(left, 'format', span),
+      this.build.member(left, 'format', node),
       right.op === 'list' ? right.items : [right],
       undefined,
-      span,
+      node,
     );
   }
 
   private comprehension(node: SyntaxNode): Expr {
     const { build } = this;
     const [body, ...clauses] = childrenOf(node);
-    const span = spanOf(node);
     const outer = build.openBlock();
     for (const clause of clauses) {
       const [target, source] = childrenOf(clause);
-      if (kindOf(clause) !== 'for_in_clause' || !target) {
-        build.condition(this.expression(target), span.start);
+      if (clause.kind !== 'for_in_clause' || !target) {
+        build.condition(this.expression(target), node.start);
         continue;
       }
-      const element = build.element(this.expression(source), span);
+      const element = build.element(this.expression(source), node);
       // A comprehension's names are its own, unlike those of any other block.
-      const names = target.findAll({ rule: { kind: 'identifier' } }).map(identifierOf);
-      for (const name of names) build.declare(name, 'block', span.start);
+      const names = target.all('identifier').map(identifierOf);
+      for (const name of names) build.declare(name, 'block', node.start);
       this.bind(target, element);
     }
     const value =
-      body && kindOf(body) === 'pair' ? build.fields([this.field(body)], span) : list([this.expression(body)], true);
+      body && body.kind === 'pair' ? build.fields([this.field(body)], node) : list([this.expression(body)], true);
     build.scope = outer;
     return value;
   }

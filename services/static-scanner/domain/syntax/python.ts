@@ -1,7 +1,7 @@
 import { Builder } from './builder.js';
 import { combine, NOTHING, REQUIRE, text } from './form.js';
 import type { Condition, Expr, Field, Routine, Span, Unit } from './form.js';
-import { firstError, kindOf, parseTree, spanOf } from './grammars.js';
+import { firstError, parseTree } from './grammars.js';
 import type { SyntaxNode } from './grammars.js';
 import { childrenOf, identifierOf, PythonExpressions } from './python-expressions.js';
 import { declareIn, WILDCARD } from './scopes.js';
@@ -10,9 +10,9 @@ const COMPOUND = /^(?:block|module|ERROR|\w+_(?:statement|clause)|with_item)$/;
 /** The interpreter would decode such a file into other code than the one read here. */
 const DISGUISING_CODEC = /^(?:.*\n)?[ \t]*#.*coding[:=][ \t]*(?:utf.?7|(?:raw.)?unicode.escape|rot.?13|punycode|idna)/i;
 
-function leaves(branch: SyntaxNode | null): Condition['leaves'] {
+function leaves(branch: SyntaxNode | undefined): Condition['leaves'] {
   const body = childrenOf(branch);
-  const only = body.length === 1 && kindOf(body[0]) !== 'if_statement' ? (body[0]?.text() ?? '') : '';
+  const only = body.length === 1 && body[0]?.kind !== 'if_statement' ? (body[0]?.text ?? '') : '';
   if (/^return(?: None)?$/.test(only)) return 'function';
   return /^(?:(?:\w+\.)?_?(?:exit|quit)\(\d?\)|raise SystemExit(?:\(\d?\))?)$/.test(only) ? 'process' : undefined;
 }
@@ -32,14 +32,13 @@ class PythonStatements extends PythonExpressions {
     const parameters = childrenOf(node.field('parameters'));
     const defaults = parameters.map((parameter) => this.expression(parameter.field('value')));
     const body = node.field('body');
-    const whole = spanOf(node);
-    const signature = { start: whole.start, end: node.field('parameters')?.range().end.index ?? whole.end };
+    const signature = { start: node.start, end: node.field('parameters')?.end ?? node.end };
     this.outerNames = new Set();
     const routine = build.inRoutine(identifierOf(node.field('name')), signature, () => {
       parameters.forEach((parameter, index) =>
         this.parameter(parameter, defaults[index], index === 0 ? self : undefined),
       );
-      if (kindOf(node) === 'lambda') build.routine.returns.push(this.expression(body));
+      if (node.kind === 'lambda') build.routine.returns.push(this.expression(body));
       else
         childrenOf(body).forEach((statement, index) =>
           index === 0 ? this.opening(statement) : this.statement(statement),
@@ -50,7 +49,7 @@ class PythonStatements extends PythonExpressions {
   }
 
   private opening(statement: SyntaxNode): void {
-    if (kindOf(statement) !== 'expression_statement') return this.statement(statement);
+    if (statement.kind !== 'expression_statement') return this.statement(statement);
     const [value] = this.all(statement);
     if (value?.op === 'text' && value.type === 'string') this.build.routine.documentation = value.text;
   }
@@ -72,27 +71,27 @@ class PythonStatements extends PythonExpressions {
 
   private statement(node: SyntaxNode): void {
     const { build } = this;
-    const kind = kindOf(node);
+    const { kind } = node;
     switch (kind) {
       case 'function_definition':
       case 'class_definition':
       case 'decorated_definition': {
         const { key, value } = this.definition(node);
-        return this.bindName(key, value, spanOf(node).start);
+        return this.bindName(key, value, node.start);
       }
       case 'return_statement':
         return void build.routine.returns.push(...this.all(node));
       case 'if_statement':
       case 'elif_clause': {
         const [test, ...branches] = childrenOf(node);
-        build.condition(this.expression(test), spanOf(node).start, leaves(node.field('consequence')));
+        build.condition(this.expression(test), node.start, leaves(node.field('consequence')));
         return branches.forEach((branch) => this.statement(branch));
       }
       case 'case_pattern':
-        return build.condition(combine('test', this.all(node)), spanOf(node).start);
+        return build.condition(combine('test', this.all(node)), node.start);
       case 'for_statement': {
         const [target, items, ...branches] = childrenOf(node);
-        this.bind(target, build.element(this.expression(items), spanOf(items ?? node)));
+        this.bind(target, build.element(this.expression(items), items ?? node));
         return branches.forEach((branch) => this.statement(branch));
       }
       case 'global_statement':
@@ -103,9 +102,9 @@ class PythonStatements extends PythonExpressions {
       case 'import_from_statement':
         return this.importFrom(node);
       case 'exec_statement':
-        return void build.call({ op: 'api', api: 'exec' }, this.all(node), undefined, spanOf(node));
+        return void build.call({ op: 'api', api: 'exec' }, this.all(node), undefined, node);
       default:
-        if (COMPOUND.test(kind)) for (const child of node.namedChildren()) this.statement(child);
+        if (COMPOUND.test(kind)) for (const child of node.children) this.statement(child);
         else this.expression(node);
     }
   }
@@ -114,13 +113,13 @@ class PythonStatements extends PythonExpressions {
   private definition(node: SyntaxNode, self?: Expr): { key: string; value: Expr } {
     const defined = node.field('definition') ?? node;
     const decorators = defined === node ? [] : childrenOf(node).slice(0, -1);
-    const written = new Set(decorators.map((decorator) => decorator.text()));
-    const isClass = kindOf(defined) === 'class_definition';
+    const written = new Set(decorators.map((decorator) => decorator.text));
+    const isClass = defined.kind === 'class_definition';
     const value = isClass
       ? this.classOf(defined)
       : this.routine(defined, written.has('@staticmethod') ? undefined : self);
     for (const decorator of decorators)
-      this.build.call(this.all(decorator)[0] ?? NOTHING, [value], undefined, spanOf(decorator));
+      this.build.call(this.all(decorator)[0] ?? NOTHING, [value], undefined, decorator);
     const isProperty = written.has('@property') && value.op === 'routine';
     return { key: identifierOf(defined.field('name')), value: isProperty ? combine('either', value.returns) : value };
   }
@@ -129,13 +128,13 @@ class PythonStatements extends PythonExpressions {
   private classOf(node: SyntaxNode): Expr {
     const { variable, reference } = this.build.temporary();
     const bases = this.all(node.field('superclasses'));
-    const record = this.build.fields([], spanOf(node));
+    const record = this.build.fields([], node);
     for (const statement of childrenOf(node.field('body'))) {
       const [first] = childrenOf(statement);
-      if (kindOf(statement).endsWith('_definition')) {
+      if (statement.kind.endsWith('_definition')) {
         const { key, value } = this.definition(statement, reference);
         record.fields.push({ key: key === '__init__' ? 'constructor' : key, value });
-      } else if (first && kindOf(first) === 'assignment') {
+      } else if (first && first.kind === 'assignment') {
         record.fields.push({ key: identifierOf(first.field('left')), value: this.expression(first) });
       } else this.statement(statement);
     }
@@ -149,30 +148,32 @@ class PythonStatements extends PythonExpressions {
   }
 
   private importModule(node: SyntaxNode): void {
-    const span = spanOf(node);
     const module = identifierOf(node.field('name') ?? node);
-    const loaded = this.load(module, span);
+    const loaded = this.load(module, node);
     const alias = node.field('alias');
     const [top = module] = module.split('.');
-    if (alias) this.bindName(identifierOf(alias), loaded, span.start);
-    else this.bindName(top, top === module ? loaded : this.load(top, span), span.start);
+    if (alias) this.bindName(identifierOf(alias), loaded, node.start);
+    else this.bindName(top, top === module ? loaded : this.load(top, node), node.start);
   }
 
   private importFrom(node: SyntaxNode): void {
     const { build } = this;
     const [from, ...names] = childrenOf(node);
     const module = identifierOf(from);
-    const loaded = this.load(module, spanOf(node));
+    const loaded = this.load(module, node);
     for (const imported of names) {
-      const span = spanOf(imported);
       const name = identifierOf(imported.field('name') ?? imported);
       if (name === WILDCARD) {
         if (build.scope.parent) declareIn(build.scope.parent, WILDCARD, build.routine).values.push(loaded);
         continue;
       }
       // The name may be a module of its own, which importing then runs.
-      this.load(module.endsWith('.') ? module + name : `${module}.${name}`, span);
-      this.bindName(identifierOf(imported.field('alias')) || name, build.member(loaded, name, span), span.start);
+      this.load(module.endsWith('.') ? module + name : `${module}.${name}`, imported);
+      this.bindName(
+        identifierOf(imported.field('alias')) || name,
+        build.member(loaded, name, imported),
+        imported.start,
+      );
     }
   }
 }

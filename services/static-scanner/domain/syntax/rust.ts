@@ -5,27 +5,32 @@ import type { Host } from '../host.js';
 import { Shell } from '../shell/shell.js';
 import { HOLE } from './form.js';
 import type { Site, Source } from './form.js';
-import { kindOf, parseTree, spanOf } from './grammars.js';
+import { parseTree } from './grammars.js';
 import type { SyntaxNode } from './grammars.js';
 
 const CLIENT = /\b(?:TcpStream|UdpSocket|reqwest|ureq|curl|minreq|attohttpc|isahc|hyper|http_req|surf)::/;
 const WORTH_PARSING =
-  /\b(?:Command|mod|include|TcpStream|UdpSocket|reqwest|ureq|curl|minreq|attohttpc|isahc|hyper|http_req|surf)\b/;
+  /\b(?:Command|fs|mod|include|TcpStream|UdpSocket|reqwest|ureq|curl|minreq|attohttpc|isahc|hyper|http_req|surf)\b/;
 const DECODER = /\b(?:base64|hex|STANDARD\w*|BASE64\w*)(?:::|\.)\w*decode/;
+const WRITES = /\bfs::write$|\bFile::create$|\bOpenOptions::new$/;
 const STRING = /"((?:[^"\\]|\\.)*)"/gs;
 const DEEPEST = 6;
 
 function importsOf(node: SyntaxNode, prefix: string): [name: string, path: string][] {
-  const [first, second] = node.namedChildren();
-  const kind = kindOf(node);
-  if (kind === 'use_as_clause') return [[second?.text() ?? '', prefix + first?.text()]];
-  if (kind === 'scoped_use_list') return second ? importsOf(second, `${prefix}${first?.text()}::`) : [];
+  const [first, second] = node.children;
+  const { kind } = node;
+  if (kind === 'use_as_clause') return [[second?.text ?? '', prefix + first?.text]];
+  if (kind === 'scoped_use_list') return second ? importsOf(second, `${prefix}${first?.text}::`) : [];
   if (kind === 'use_list' || kind === 'use_declaration')
-    return node.namedChildren().flatMap((child) => importsOf(child, prefix));
-  return [[node.text().split('::').at(-1) ?? '', prefix + node.text()]];
+    return node.children.flatMap((child) => importsOf(child, prefix));
+  return [[node.text.split('::').at(-1) ?? '', prefix + node.text]];
 }
 
-/** Matches the few shapes that matter in Rust: starting a program, opening a connection, and declaring a module. */
+function methodOf(call: SyntaxNode): string | undefined {
+  return call.field('function')?.field('field')?.text;
+}
+
+/** Matches the few shapes that matter in Rust: starting a program, opening a connection, writing a file, declaring a module. */
 class RustFile {
   private readonly imports: Map<string, string>;
   private readonly bindings = new Map<string, SyntaxNode>();
@@ -40,7 +45,7 @@ class RustFile {
       const value = node.field('value');
       if (value)
         this.bindings.set(
-          (node.field('pattern') ?? node.field('name'))?.text().replace(/^(?:Ok|Some)\((?:mut )?|\)$/g, '') ?? '',
+          (node.field('pattern') ?? node.field('name'))?.text.replace(/^(?:Ok|Some)\((?:mut )?|\)$/g, '') ?? '',
           value,
         );
     }
@@ -49,16 +54,17 @@ class RustFile {
   walk(): void {
     for (const call of this.all('call_expression')) {
       const callee = call.field('function');
-      if (!callee || kindOf(callee) === 'field_expression') continue;
-      const path = callee.text().replace(/^\w+/, (head) => this.imports.get(head) ?? head);
+      if (!callee || callee.kind === 'field_expression') continue;
+      const path = callee.text.replace(/^\w+/, (head) => this.imports.get(head) ?? head);
       if (/\bCommand::new$/.test(path)) this.command(call);
       else if (CLIENT.test(path)) this.connection(call);
+      else if (WRITES.test(path)) this.write(call);
     }
     const folder = /(?:^|\/)(?:lib|main|mod|build)\.rs$/.test(this.source.path)
       ? '.'
       : posix.basename(this.source.path, '.rs');
     const declared = this.all('mod_item').flatMap((node) =>
-      node.field('body') ? [] : (node.field('name')?.text() ?? []),
+      node.field('body') ? [] : (node.field('name')?.text ?? []),
     );
     const included = [...this.source.text.matchAll(/(?:include!\(|#\[path\s*=)\s*"([^"]+)"/g)].map(
       ([, path = '']) => path,
@@ -72,39 +78,38 @@ class RustFile {
   }
 
   private all(kind: string): SyntaxNode[] {
-    return this.root.findAll({ rule: { kind } });
+    return this.root.all(kind);
   }
 
   private siteOf(node: SyntaxNode): Site {
-    return { source: this.source, ...spanOf(node) };
+    return { source: this.source, start: node.start, end: node.end };
   }
 
   /** The call and each method called on its result, in a chain or through the variable that holds it. */
   private uses(call: SyntaxNode): SyntaxNode[] {
     const chain = [call];
-    let outer = call.parent();
-    for (; outer && /^(?:field|call|try|await)_expression$/.test(kindOf(outer)); outer = outer.parent()) {
-      if (kindOf(outer) === 'call_expression') chain.push(outer);
+    let outer = call.parent;
+    for (; outer && /^(?:field|call|try|await)_expression$/.test(outer?.kind); outer = outer.parent) {
+      if (outer?.kind === 'call_expression') chain.push(outer);
     }
-    const name = /^let_(?:declaration|condition)$/.test(kindOf(outer))
-      ? /(\w+)\)?$/.exec(outer?.field('pattern')?.text() ?? '')?.[1]
+    const name = /^let_(?:declaration|condition)$/.test(outer?.kind ?? '')
+      ? /(\w+)\)?$/.exec(outer?.field('pattern')?.text ?? '')?.[1]
       : undefined;
-    const block = call.ancestors().find((node) => kindOf(node) === 'function_item');
-    const later = name && block ? block.findAll({ rule: { kind: 'call_expression', regex: `^${name}\\s*\\.` } }) : [];
-    return [...chain, ...later.sort((a, b) => spanOf(a).end - spanOf(b).end)];
+    while (outer && outer.kind !== 'function_item') outer = outer.parent;
+    const onName = new RegExp(`^${name}\\s*\\.`);
+    const later = name && outer ? outer.all('call_expression').filter(({ text }) => onName.test(text)) : [];
+    return [...chain, ...later.sort((a, b) => a.end - b.end)];
   }
 
   private argumentsOf(call: SyntaxNode): SyntaxNode[] {
-    const written = call.field('arguments')?.namedChildren() ?? [];
+    const written = call.field('arguments')?.children ?? [];
     return written.flatMap((node) =>
-      /^&?\[/.test(node.text()) ? (node.find({ rule: { kind: 'array_expression' } })?.namedChildren() ?? []) : [node],
+      /^&?\[/.test(node.text) ? (node.all('array_expression')[0]?.children ?? []) : [node],
     );
   }
 
   private command(call: SyntaxNode): void {
-    const given = this.uses(call).filter(
-      (use) => use === call || /^args?$/.test(use.field('function')?.field('field')?.text() ?? ''),
-    );
+    const given = this.uses(call).filter((use) => use === call || /^args?$/.test(methodOf(use) ?? ''));
     const words = given.flatMap((use) => this.argumentsOf(use)).map((node) => this.word(node, 0));
     new Shell(this.host, this.siteOf(call)).command(words, NO_WORD);
   }
@@ -122,8 +127,20 @@ class RustFile {
     });
   }
 
+  private write(call: SyntaxNode): void {
+    const uses = this.uses(call);
+    const opening = uses.find((use) => methodOf(use) === 'open');
+    if (opening && !uses.some((use) => /^(?:write|append)$/.test(methodOf(use) ?? ''))) return;
+    const [path] = this.argumentsOf(opening ?? call);
+    if (!path) return;
+    const taints = uses
+      .flatMap((use) => this.argumentsOf(use))
+      .flatMap((node) => (node === path ? [] : this.word(node, 0).taints));
+    this.host.record({ kind: 'write', at: this.siteOf(call), targets: [this.word(path, 0).text], taints });
+  }
+
   private word(node: SyntaxNode, depth: number): Word {
-    const written = node.text().replace(/^&/, '');
+    const written = node.text.replace(/^&/, '').replace(/^\w+(?=[(:])/, (head) => this.imports.get(head) ?? head);
     const at = this.siteOf(node);
     const strings = [...written.matchAll(STRING)].map(([, content = '']) => content);
     const names =
@@ -145,7 +162,8 @@ class RustFile {
       taints.push(...texts.map((path) => taint('file', at, path)));
     if (DECODER.test(written)) return { text: HOLE, taints: [taint('payload', at)] };
     if (CLIENT.test(written)) return { text: HOLE, taints: [taint('download', at, strings[0] ?? HOLE)] };
-    return { text: strings[0]?.replace(/\{\w*\}/g, HOLE) ?? HOLE, taints };
+    const text = written.includes('.join(') ? [HOLE, ...strings].join('/') : strings[0];
+    return { text: text?.replace(/\{\w*\}/g, HOLE) ?? HOLE, taints };
   }
 }
 

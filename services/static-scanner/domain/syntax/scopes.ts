@@ -12,9 +12,17 @@ export function newVariable(name: string, owner: Routine): Variable {
   return { name, owner, values: [], position: undefined, annotation: undefined };
 }
 
+/** Most variables hold one value, and a first `push` would reserve room for 17. */
+export function hold(variable: Variable, value: Expr): void {
+  if (variable.values.length === 0) variable.values = [value];
+  else variable.values.push(value);
+}
+
 export function declareIn(scope: Scope, name: string, owner: Routine): Variable {
   scope.names ??= new Map();
-  const variable = scope.names.get(name) ?? newVariable(name, owner);
+  const known = scope.names.get(name);
+  if (known) return known;
+  const variable = newVariable(name, owner);
   scope.names.set(name, variable);
   return variable;
 }
