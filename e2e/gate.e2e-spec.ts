@@ -5,6 +5,7 @@ import { promisify } from 'node:util';
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
 import { parse } from 'yaml';
 import { needs, onBothBuses, program, ROOT, runCommand, scratch, TOKEN } from './harness/index.js';
+import { sarifErrors } from './harness/sarif.js';
 import { McpHost, readOnlyTool, WEATHER_TOOLS } from './loopback/mcp-server.js';
 import { INSTALL_HOOK, WatchingWorld } from './watching-world.fixture.js';
 
@@ -86,6 +87,7 @@ onBothBuses('lock and gate', (bus) => {
       'skill:./greet': [],
     });
     expect(failed.status).toBe(1);
+    expect(sarifErrors(JSON.parse(read('gate.sarif')))).toEqual([]);
     const { artifactLocation, region } = JSON.parse(read('gate.sarif')).runs[0].results.at(-1).locations[0]
       .physicalLocation;
     expect(read(artifactLocation.uri).split('\n')[region.startLine - 1]).toContain('"npm:notes"');

@@ -1,8 +1,9 @@
-import { renameSync, writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
 import type { Verdict } from '../contracts/verdict.js';
-import { eventually, needs, onBothBuses, program, scratch } from './harness/index.js';
+import { eventually, needs, onBothBuses, program, scratch, SHARED_DATA, sharedData } from './harness/index.js';
 import type { Files } from '../infra/loopback/archives.js';
 import { LoopbackGitHub } from './loopback/github.js';
 import { advisory } from './loopback/osv-bucket.js';
@@ -141,5 +142,29 @@ onBothBuses('provenance and certification', (bus) => {
     world.npm.failWith = undefined;
     trust(sigstore.trustedRoot);
     await eventually(() => isEligible('reverified'));
+  });
+});
+
+needs(sharedData())('a real release', () => {
+  it('shows verified provenance for sigstore@0.4.0, with its own tarball and attestations', async () => {
+    const [folder, shared] = [scratch('real'), join(SHARED_DATA, 'provenance')];
+    execFileSync('npm', ['pack', '--silent', '--prefer-offline', 'sigstore@0.4.0'], { cwd: folder });
+    const world = await WatchingWorld.start('embedded', { STILLSAFE_TRUST_ROOT: join(shared, 'trusted_root.json') });
+    try {
+      world.npm.publish({
+        name: 'sigstore',
+        version: '0.4.0',
+        manifest: { repository: 'github:sigstore/sigstore-js' },
+        tarball: readFileSync(join(folder, 'sigstore-0.4.0.tgz')),
+        attestations: JSON.parse(readFileSync(join(shared, 'npm-sigstore-0.4.0.attestations.json'), 'utf8')),
+      });
+      const { coverage } = await world.stillsafe.verdict('npm:sigstore@0.4.0');
+      expect(coverage.provenance).toMatchObject({
+        status: 'verified',
+        repository: expect.stringContaining('sigstore/sigstore-js'),
+      });
+    } finally {
+      await world.stop();
+    }
   });
 });

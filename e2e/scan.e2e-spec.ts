@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from '@jest/globals';
 import { runCommand, scratch } from './harness/index.js';
+import { sarifErrors } from './harness/sarif.js';
 import { tarballOf, tarOf, zipOf } from '../infra/loopback/archives.js';
 import type { Files } from '../infra/loopback/archives.js';
 
@@ -94,9 +95,12 @@ describe('the scan command', () => {
     expect(result).toMatchObject({ decision: 'do_not_connect', coverage: { files_skipped: [] } });
   });
 
-  it('writes SARIF with the flow from source to sink', async () => {
+  it('writes valid SARIF with the flow from source to sink', async () => {
     const folder = folderOf({ 'my tool/index.js': INJECTION });
-    const { version, runs } = (await runCommand(['scan', '--sarif', 'my tool'], {}, folder)).json();
+    const log = (await runCommand(['scan', '--sarif', 'my tool'], {}, folder)).json();
+    expect(sarifErrors(log)).toEqual([]);
+    expect(sarifErrors({ ...log, runs: [{}] })).not.toEqual([]);
+    const { version, runs } = log;
     const place = { physicalLocation: { artifactLocation: { uri: 'my%20tool/index.js' }, region: { startLine: 3 } } };
     expect(version).toBe('2.1.0');
     expect(runs[0].tool.driver.rules).toMatchObject([{ id: 'command_injection' }]);

@@ -6,6 +6,8 @@ import type { Range } from './merkle.js';
 
 /** Sigstore's verifier for Rekor, which shares no code with ours. */
 const { verifyMerkleInclusion } = createRequire(import.meta.url)('@sigstore/verify/dist/tlog/merkle.js');
+/** Sigstore's has no consistency proofs, so those go to an implementation of RFC 9162. */
+const { RFC9162 } = createRequire(import.meta.url)('@transmute/rfc9162');
 
 const SIZE = 40;
 const leaves = Array.from({ length: SIZE }, (_, index) => Buffer.from(`leaf ${index}`));
@@ -34,6 +36,18 @@ test('consistency proofs have the nodes of the example in RFC 6962, section 2.1.
   expect(nodes(3)).toEqual(['2-3', '3-4', '0-2', '4-7']);
   expect(nodes(4)).toEqual(['4-7']);
   expect(nodes(6)).toEqual(['4-6', '6-7', '0-4']);
+});
+
+test('every consistency proof satisfies an independent verifier', async () => {
+  for (const [index, size] of pairs.filter(([first, second]) => first + 1 < second)) {
+    const earlier = head(index + 1);
+    const path = consistencyPath(earlier.size, [0, size]).map(hashOf);
+    // That library leaves step 2 of section 2.1.4.2 to its caller.
+    const consistency_path = Number.isInteger(Math.log2(earlier.size)) ? [earlier.root, ...path] : path;
+    const proof = { tree_size_1: earlier.size, tree_size_2: size, consistency_path };
+    expect(await RFC9162.verifyConsistencyProof(earlier.root, head(size).root, proof)).toBe(true);
+    expect(await RFC9162.verifyConsistencyProof(forged, head(size).root, proof)).toBe(false);
+  }
 });
 
 test('a consistency proof holds for the true roots only', () => {
