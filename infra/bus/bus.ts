@@ -2,7 +2,7 @@ import type { ServiceName } from '../../contracts/primitives.js';
 import type { EventRecord } from '../events/event-log.js';
 
 /** The most events that a service handles in one transaction. */
-export const BATCH_SIZE = 100;
+export const BATCH_SIZE = 200;
 
 export interface Subscription {
   readonly consumer: ServiceName;

@@ -28,7 +28,7 @@ export class Dispatcher {
     }
     this.types = [...types];
     events.project = async (event) => {
-      await this.call('projection', event);
+      await this.call('projection', event.type, event);
     };
   }
 
@@ -36,21 +36,28 @@ export class Dispatcher {
     return this.find(kind, type).length > 0;
   }
 
+  async preload(batch: readonly EventRecord[]): Promise<void> {
+    for (const type of new Set(batch.map((event) => event.type))) {
+      const streams = batch.filter((event) => event.type === type).map(({ stream }) => stream);
+      if (streams.length > 1) await this.call('preload', type, streams);
+    }
+  }
+
   async project(record: EventRecord): Promise<void> {
-    if (this.has('projection', record.type)) await this.call('projection', validated(record));
+    if (this.has('projection', record.type)) await this.call('projection', record.type, validated(record));
   }
 
   /** Projects the event, unless that happened as this service appended it, and reacts to it. */
   async handle(record: EventRecord): Promise<void> {
-    if (record.source !== this.events.service) await this.project(record);
-    if (!this.has('reaction', record.type)) return;
-    await this.within(record, () => this.call('reaction', validated(record)));
+    const event = validated(record);
+    if (event.source !== this.events.service) await this.call('projection', event.type, event);
+    if (this.has('reaction', event.type)) await this.within(event, () => this.call('reaction', event.type, event));
   }
 
   /** Runs the event's jobs, then hands their joint commit to `finish`. */
   runJobs(record: EventRecord, finish: (commit: Commit) => Promise<void>): Promise<void> {
     return this.within(record, async () => {
-      const commits = (await this.call('job', validated(record))) as (Commit | undefined)[];
+      const commits = (await this.call('job', record.type, validated(record))) as (Commit | undefined)[];
       await finish(async () => {
         for (const commit of commits) await commit?.();
       });
@@ -64,10 +71,10 @@ export class Dispatcher {
     );
   }
 
-  private async call(kind: HandlerKind, event: { type: string }): Promise<unknown[]> {
+  private async call(kind: HandlerKind, type: string, payload: unknown): Promise<unknown[]> {
     const results: unknown[] = [];
-    for (const handler of this.find(kind, event.type)) {
-      const result: unknown = await handler(event);
+    for (const handler of this.find(kind, type)) {
+      const result: unknown = await handler(payload);
       results.push(isObservable(result) ? await lastValueFrom(result, { defaultValue: undefined }) : result);
     }
     return results;

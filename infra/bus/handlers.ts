@@ -1,7 +1,7 @@
 import { EventPattern, Payload } from '@nestjs/microservices';
 import type { EventType } from '../../contracts/events/index.js';
 
-export type HandlerKind = 'projection' | 'reaction' | 'job';
+export type HandlerKind = 'preload' | 'projection' | 'reaction' | 'job';
 
 export interface HandlerSpec {
   readonly kind: HandlerKind;
@@ -22,6 +22,12 @@ function handler(kind: HandlerKind, types: readonly EventType[]): MethodDecorato
     return pattern(target, key, descriptor);
   };
 }
+
+/**
+ * Is given the streams of a batch's events of these types, before any is handled, to read ahead for all of them.
+ * It only saves queries: handlers work the same without it.
+ */
+export const Preload = (...types: EventType[]): MethodDecorator => handler('preload', types);
 
 /**
  * Updates the service's own tables from an event, and does nothing else: no append, clock or network.

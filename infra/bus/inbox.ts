@@ -48,6 +48,7 @@ export class Inbox {
       const streams = await this.streamStates(batch);
       const due = await this.unhandled(batch, streams);
       if (due.length === 0) return 0;
+      if (!defer) await this.dispatcher.preload(due);
       const retries: EventRecord[] = [];
       const jobs: EventRecord[] = [];
       for (const event of due) {

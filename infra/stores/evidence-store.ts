@@ -7,7 +7,13 @@ import { canonicalJson, digestOf } from '../signing/digest.js';
 
 /** Evidence and attestations by digest, kept for ever and stored as bytes so that nothing reorders them. */
 export class EvidenceStore {
-  private readonly recent = new LRUCache<Digest, string>({ maxSize: 16 << 20, sizeCalculation: (text) => text.length });
+  /** A check's evidence is read several times within seconds, and then seldom again. */
+  private readonly recent = new LRUCache<Digest, string>({
+    maxSize: 16 << 20,
+    sizeCalculation: (text) => text.length,
+    ttl: 30_000,
+    ttlAutopurge: true,
+  });
 
   constructor(private readonly db: Database) {}
 
@@ -60,10 +66,10 @@ export class EvidenceStore {
   async putTexts(texts: readonly string[]): Promise<Digest[]> {
     const entries = texts.map((text) => [digestOf(text), text] as const);
     const distinct = new Map(entries);
-    await this.db.run(
+    await this.db.queue(
       `insert into evidence select digest, decode(body, 'base64') from unnest($1::text[], $2::text[]) as new (digest, body)
        order by digest on conflict do nothing`,
-      [[...distinct.keys()], [...distinct.values()].map((text) => deflateRawSync(text).toString('base64'))],
+      [...distinct].map(([digest, text]) => [digest, deflateRawSync(text).toString('base64')]),
     );
     for (const [digest, text] of distinct) this.recent.set(digest, text);
     return entries.map(([digest]) => digest);

@@ -9,6 +9,10 @@ function digestsIn(index: object): Digest[] {
   return Object.entries(index).flatMap(([name, value]) => (PARTS.has(name) && typeof value === 'string' ? value : []));
 }
 
+export function partsOf(index: EvidenceIndex): Digest[] {
+  return [...digestsIn(index), ...digestsIn(index.baseline ?? {})];
+}
+
 function expand(index: object, parts: ReadonlyMap<unknown, string>): string {
   const members = Object.entries(index)
     .sort(([a], [b]) => (a < b ? -1 : 1))
@@ -21,5 +25,5 @@ function expand(index: object, parts: ReadonlyMap<unknown, string>): string {
 
 /** The whole evidence as RFC 8785 JSON. Each part is stored in that form, so they are joined without being parsed. */
 export async function evidenceDocument(store: EvidenceStore, index: EvidenceIndex): Promise<string> {
-  return expand(index, await store.getTexts([...digestsIn(index), ...digestsIn(index.baseline ?? {})]));
+  return expand(index, await store.getTexts(partsOf(index)));
 }

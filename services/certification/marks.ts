@@ -1,7 +1,8 @@
 import { Controller } from '@nestjs/common';
 import type { DomainEvent } from '../../contracts/events/index.js';
-import { Projection } from '../../infra/bus/handlers.js';
+import { Preload, Projection } from '../../infra/bus/handlers.js';
 import { Database } from '../../infra/database/database.js';
+import { Preloaded } from '../../infra/database/preloaded.js';
 import type { Holding, Outcome } from './domain/mark.js';
 
 const ADVISORIES_LOST_AT = `(select coalesce(reached_at, first_heard_at) from certification.sources
@@ -10,16 +11,26 @@ const ADVISORIES_LOST_AT = `(select coalesce(reached_at, first_heard_at) from ce
 /** Which versions have earned the mark, which tools hold it, and whether their sources still answer. */
 @Controller()
 export class Marks {
-  constructor(private readonly db: Database) {}
+  private readonly holdings: Preloaded<Omit<Holding, 'marked'> & { tool: string; marked: string[] | null }>;
+
+  constructor(private readonly db: Database) {
+    this.holdings = new Preloaded(
+      db,
+      `select tool, (select version from certification.holders h where h.tool = asked.tool) as holder,
+         (select json_agg(version) from certification.earned e where e.tool = asked.tool and mark) as marked,
+         ${ADVISORIES_LOST_AT} as "advisoriesLostAt"
+       from unnest($1::text[]) as asked (tool)`,
+    );
+  }
 
   async holding(tool: string, version: string): Promise<Holding> {
-    const row = await this.db.row<Holding>(
-      `select (select version from certification.holders where tool = $1) as holder,
-         exists (select from certification.earned where tool = $1 and version = $2 and mark) as marked,
-         ${ADVISORIES_LOST_AT} as "advisoriesLostAt"`,
-      [tool, version],
-    );
-    return row ?? { holder: null, marked: false, advisoriesLostAt: null };
+    const { holder = null, marked, advisoriesLostAt = null } = (await this.holdings.of(tool)) ?? {};
+    return { holder, marked: marked?.includes(version) ?? false, advisoriesLostAt };
+  }
+
+  @Preload('verdict.issued')
+  async preload(tools: string[]): Promise<void> {
+    await this.holdings.load(tools);
   }
 
   /** Verdicts that earn the mark and have either just lapsed or just come back. */
@@ -37,42 +48,44 @@ export class Marks {
     }));
   }
 
+  /** An interim verdict that keeps the mark leaves the row of the final one that earned it. */
   @Projection('verdict.published')
   async published({ data }: DomainEvent<'verdict.published'>): Promise<void> {
     const { tool, version, verdict, mark, current, checked_at } = data;
-    const follow = `with followed as (insert into certification.current_versions select $1, $2 where $3
-      on conflict (tool) do update set version = excluded.version where current_versions.version <> excluded.version)`;
-    const key = [tool, version, current];
-    if (verdict.mark_withheld === null) {
-      await this.db.run(
-        `${follow} insert into certification.earned values ($1, $2, $4, $5, $6) on conflict (tool, version)
-         do update set mark = excluded.mark, checked_at = excluded.checked_at, outcome = excluded.outcome`,
-        [...key, mark, checked_at, JSON.stringify(data)],
-      );
-    } else {
-      // An interim verdict that keeps the mark leaves the row of the final one that earned it.
-      await this.db.run(`${follow} delete from certification.earned where tool = $1 and version = $2 and not $4`, [
-        ...key,
-        mark,
-      ]);
-    }
-  }
-
-  @Projection('certification.granted')
-  async granted({ data }: DomainEvent<'certification.granted'>): Promise<void> {
-    await this.db.run(
-      'insert into certification.holders values ($1, $2) on conflict (tool) do update set version = excluded.version',
-      [data.tool, data.version],
+    const earning = verdict.mark_withheld === null ? JSON.stringify(data) : null;
+    this.holdings.forget(tool);
+    await this.db.queue(
+      `with new (tool, version, current, mark, checked_at, earning) as (
+         select * from unnest($1::text[], $2::text[], $3::boolean[], $4::boolean[], $5::text[], $6::text[])),
+       followed as (
+         insert into certification.current_versions select tool, version from new where current
+         on conflict (tool) do update set version = excluded.version where current_versions.version <> excluded.version),
+       lost as (
+         delete from certification.earned e using new
+         where (e.tool, e.version) = (new.tool, new.version) and earning is null and not new.mark)
+       insert into certification.earned
+       select tool, version, mark, checked_at::timestamptz, earning::json from new where earning is not null
+       on conflict (tool, version)
+       do update set mark = excluded.mark, checked_at = excluded.checked_at, outcome = excluded.outcome`,
+      [[tool, version, current, mark, checked_at, earning]],
     );
   }
 
-  @Projection('certification.revoked')
-  async revoked({ data }: DomainEvent<'certification.revoked'>): Promise<void> {
-    await this.db.run('delete from certification.holders where tool = $1', [data.tool]);
+  @Projection('certification.granted', 'certification.revoked')
+  async listed({ type, data }: DomainEvent<'certification.granted' | 'certification.revoked'>): Promise<void> {
+    this.holdings.forget(data.tool);
+    await this.db.queue(
+      `with new (tool, version) as (select * from unnest($1::text[], $2::text[])),
+       revoked as (delete from certification.holders h using new where h.tool = new.tool and new.version is null)
+       insert into certification.holders select * from new where version is not null
+       on conflict (tool) do update set version = excluded.version`,
+      [[data.tool, type === 'certification.granted' ? data.version : null]],
+    );
   }
 
   @Projection('source.checked')
   async sourceChecked({ data, at }: DomainEvent<'source.checked'>): Promise<void> {
+    this.holdings.forgetAll();
     await this.db.run(
       `insert into certification.sources values ($1, $2, $3, $4) on conflict (source)
        do update set ok = excluded.ok, reached_at = coalesce(excluded.reached_at, sources.reached_at)`,

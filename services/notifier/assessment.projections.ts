@@ -105,12 +105,13 @@ export class AssessmentProjections {
     );
   }
 
-  /** One query for each outcome. A tool that nobody watches matters only for counting a cause's results. */
+  /** A tool that nobody watches matters only for counting a cause's results. */
   private queue(position: number, outcome: Outcome): Promise<void> {
-    return this.db.run(
-      `insert into notifier.outcomes select $1, $2::json
-       where $3 or exists (select from notifier.watches where tool = $4)`,
-      [position, JSON.stringify(outcome), outcome.cause.size > 1, outcome.tool],
+    return this.db.queue(
+      `insert into notifier.outcomes select position::bigint, outcome::json
+       from unnest($1::text[], $2::text[], $3::boolean[], $4::text[]) as new (position, outcome, counted, tool)
+       where counted or (select true from notifier.watches w where w.tool = new.tool limit 1)`,
+      [[String(position), JSON.stringify(outcome), outcome.cause.size > 1, outcome.tool]],
     );
   }
 }

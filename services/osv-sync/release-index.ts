@@ -58,10 +58,10 @@ export class IndexProjection {
 
   @Projection('advisories.matched')
   async answer({ data }: DomainEvent<'advisories.matched'>): Promise<void> {
-    await this.db.run(
-      `insert into osv_sync.answers values ($1, $2, $3)
-       on conflict (release) do update set advisories = $2, checked = $3`,
-      [data.release, data.advisories, data.snapshot.status === 'consulted'],
+    await this.db.queue(
+      `insert into osv_sync.answers select * from unnest($1::text[], $2::text[], $3::boolean[])
+       on conflict (release) do update set advisories = excluded.advisories, checked = excluded.checked`,
+      [[data.release, data.advisories, data.snapshot.status === 'consulted']],
     );
   }
 }

@@ -1,25 +1,35 @@
 import { Controller } from '@nestjs/common';
 import { EvidenceIndex } from '../../contracts/bundle.js';
 import type { DomainEvent } from '../../contracts/events/index.js';
-import { Projection } from '../../infra/bus/handlers.js';
+import { Preload, Projection } from '../../infra/bus/handlers.js';
 import { Database } from '../../infra/database/database.js';
+import { Preloaded } from '../../infra/database/preloaded.js';
 import { EvidenceStore } from '../../infra/stores/evidence-store.js';
+import { partsOf } from '../../infra/transparency/evidence-document.js';
 import { evolve, NO_HISTORY } from './domain/history.js';
 import type { ToolHistory } from './domain/history.js';
 
 /** What scoring has said about each tool, and who watches it. */
 @Controller()
 export class Histories {
+  private readonly histories: Preloaded<{ tool: string; history: ToolHistory }>;
+
   constructor(
     private readonly db: Database,
     private readonly store: EvidenceStore,
-  ) {}
+  ) {
+    this.histories = new Preloaded(db, 'select tool, history from scoring.tools where tool = any($1::text[])');
+  }
 
   async of(tool: string): Promise<ToolHistory> {
-    const row = await this.db.row<{ history: ToolHistory }>('select history from scoring.tools where tool = $1', [
-      tool,
-    ]);
-    return row?.history ?? NO_HISTORY;
+    return (await this.histories.of(tool))?.history ?? NO_HISTORY;
+  }
+
+  /** A re-score reads the evidence of a standing verdict, most often that of the version last judged. */
+  @Preload('advisories.matched', 'rescore.requested')
+  async preload(tools: string[]): Promise<void> {
+    const latest = (await this.histories.load(tools)).flatMap(({ history }) => history.versions[0]?.final ?? []);
+    await this.store.getTexts([...new Set(latest.flatMap(({ index }) => partsOf(index)))]);
   }
 
   async watchedPins(tool: string): Promise<(string | null)[]> {
@@ -31,10 +41,12 @@ export class Histories {
   async issued({ data }: DomainEvent<'verdict.issued'>): Promise<void> {
     const history = evolve(await this.of(data.tool), data, await this.store.get(data.evidence, EvidenceIndex));
     const rulesets = history.versions.flatMap(({ final }) => final?.ruleset ?? []);
-    await this.db.run(
-      `insert into scoring.tools values ($1, $2, $3)
+    this.histories.forget(data.tool);
+    await this.db.queue(
+      `insert into scoring.tools
+       select tool, history::json, ruleset from unnest($1::text[], $2::text[], $3::int[]) as new (tool, history, ruleset)
        on conflict (tool) do update set history = excluded.history, oldest_ruleset = excluded.oldest_ruleset`,
-      [data.tool, JSON.stringify(history), rulesets.length > 0 ? Math.min(...rulesets) : null],
+      [[data.tool, JSON.stringify(history), rulesets.length > 0 ? Math.min(...rulesets) : null]],
     );
   }
 

@@ -60,10 +60,12 @@ export class PendingChecks {
   /** An advisory that lands while the sandbox runs must be in that check's final verdict too. */
   @Projection('advisories.matched')
   async matched({ data }: DomainEvent<'advisories.matched'>): Promise<void> {
-    await this.db.run(
-      `update scoring.checks set advisories = $4, advisory_snapshot = $5
-       where tool = $1 and release = $2 and (id = $3 or advisories is not null)`,
-      [data.tool, data.release, data.check_id, data.advisories, JSON.stringify(data.snapshot)],
+    await this.db.queue(
+      `update scoring.checks c set advisories = new.advisories, advisory_snapshot = new.snapshot::json
+       from unnest($1::text[], $2::text[], $3::uuid[], $4::text[], $5::text[])
+         as new (tool, release, id, advisories, snapshot)
+       where c.tool = new.tool and c.release = new.release and (c.id = new.id or c.advisories is not null)`,
+      [[data.tool, data.release, data.check_id, data.advisories, JSON.stringify(data.snapshot)]],
     );
   }
 

@@ -4,8 +4,9 @@ import type { DomainEvent, EventData } from '../../../contracts/events/index.js'
 import { Release } from '../../../contracts/evidence/release.js';
 import { Listing, OFFICIAL_META } from '../../../contracts/listing.js';
 import type { SignedVerdict } from '../../../contracts/verdict.js';
-import { Projection } from '../../../infra/bus/handlers.js';
+import { Preload, Projection } from '../../../infra/bus/handlers.js';
 import { Database } from '../../../infra/database/database.js';
+import { Preloaded } from '../../../infra/database/preloaded.js';
 import { EvidenceStore } from '../../../infra/stores/evidence-store.js';
 import { parseTarget } from '../../../infra/targets/parse-target.js';
 
@@ -13,17 +14,26 @@ const DESCRIPTION_LENGTH = 300;
 
 @Controller()
 export class CatalogProjection {
+  private readonly described: Preloaded<{ tool: string; release: string | null }>;
+
   constructor(
     private readonly db: Database,
     private readonly store: EvidenceStore,
-  ) {}
+  ) {
+    this.described = new Preloaded(db, 'select tool, release from api.catalog where tool = any($1::text[])');
+  }
+
+  @Preload('verdict.published')
+  async preload(tools: string[]): Promise<void> {
+    await this.described.load(tools);
+  }
 
   @Projection('verdict.published')
   async published({ data }: DomainEvent<'verdict.published'>): Promise<void> {
     if (!data.current) return;
     // A re-score changes only the answer, and thousands come at once.
-    if (data.check_id === null && (await this.answer(data))) return;
-    await this.describe(data);
+    const isRescore = data.check_id === null && (await this.described.of(data.tool))?.release === data.release;
+    if (!isRescore) await this.describe(data);
     await this.answer(data);
   }
 
@@ -50,6 +60,7 @@ export class CatalogProjection {
       [data.tool, data.private || data.authenticated],
     );
     if (!optedOut) return;
+    this.described.forget(data.tool);
     await this.db.run(
       `update api.catalog set release = null, artifact_digest = null, decision = null, decision_reason = null,
          decision_final = null, trust_score = null, checked_at = null where tool = $1`,
@@ -67,20 +78,23 @@ export class CatalogProjection {
     );
   }
 
-  private async answer({ tool, release, verdict, mark, checked_at }: EventData<'verdict.published'>): Promise<boolean> {
-    const updated = await this.db.row(
-      `update api.catalog
-       set decision = $3, decision_reason = $4, decision_final = $5, trust_score = $6, mark = $7, checked_at = $8
-       where tool = $1 and release = $2 returning tool`,
-      [tool, release, verdict.decision, verdict.reason, verdict.final, verdict.trust_score, mark, checked_at],
+  private answer({ tool, verdict, mark, checked_at }: EventData<'verdict.published'>): Promise<void> {
+    return this.db.queue(
+      `update api.catalog c
+       set decision = new.decision, decision_reason = reason, decision_final = final, trust_score = score,
+         mark = new.mark, checked_at = new.checked_at::timestamptz
+       from unnest($1::text[], $2::text[], $3::text[], $4::boolean[], $5::int[], $6::boolean[], $7::text[])
+         as new (tool, decision, reason, final, score, mark, checked_at)
+       where c.tool = new.tool`,
+      [[tool, verdict.decision, verdict.reason, verdict.final, verdict.trust_score, mark, checked_at]],
     );
-    return updated !== undefined;
   }
 
   /** Quarantine lasts until a run passes, so a verdict with no run leaves it as it is. */
   private async describe(data: EventData<'verdict.published'>): Promise<void> {
     const { surface, metadata, artifact_digest } = await this.store.get(data.release, Release);
     const { verification } = decodeJwt<SignedVerdict>(await this.store.getText(data.verdict.attestation));
+    this.described.forget(data.tool);
     await this.db.run(
       `insert into api.catalog (tool, surface, private, description, release, version, artifact_digest,
          verification_score, verification_tier, quarantined)

@@ -6,8 +6,9 @@ import { Advisories } from '../../../contracts/evidence/advisories.js';
 import { BehavioralObservation } from '../../../contracts/evidence/observation.js';
 import type { Digest } from '../../../contracts/primitives.js';
 import type { SignedVerdict } from '../../../contracts/verdict.js';
-import { Projection } from '../../../infra/bus/handlers.js';
+import { Preload, Projection } from '../../../infra/bus/handlers.js';
 import { Database } from '../../../infra/database/database.js';
+import { Preloaded } from '../../../infra/database/preloaded.js';
 import { heldSecret } from '../../../infra/mcp/server-url.js';
 import { EvidenceStore } from '../../../infra/stores/evidence-store.js';
 import { DefinitionHistory } from './definition-history.js';
@@ -28,12 +29,16 @@ interface Run extends Pick<ServerState, 'probe' | 'authenticated' | 'protocol' |
 
 @Controller()
 export class QualityProjection {
+  private readonly packaged: Preloaded<{ tool: string }>;
+
   constructor(
     private readonly db: Database,
     private readonly evidence: EvidenceStore,
     private readonly records: ServerRecords,
     private readonly history: DefinitionHistory,
-  ) {}
+  ) {
+    this.packaged = new Preloaded(db, 'select tool from api.packaged_servers where tool = any($1::text[])');
+  }
 
   @Projection('probe.completed')
   async probed({ data, at }: DomainEvent<'probe.completed'>): Promise<void> {
@@ -60,7 +65,13 @@ export class QualityProjection {
   @Projection('sandbox.completed')
   async observed({ data }: DomainEvent<'sandbox.completed'>): Promise<void> {
     if (!(await this.listsTools(data.observation))) return;
+    this.packaged.forget(data.tool);
     await this.db.run('insert into api.packaged_servers values ($1) on conflict do nothing', [data.tool]);
+  }
+
+  @Preload('verdict.published')
+  async preload(tools: string[]): Promise<void> {
+    await this.packaged.load(tools);
   }
 
   @Projection('verdict.published')
@@ -68,7 +79,7 @@ export class QualityProjection {
     const { tool, verdict } = data;
     if (!verdict.final || !data.current) return;
     if (!tool.startsWith('mcp:')) {
-      if (!(await this.db.row('select tool from api.packaged_servers where tool = $1', [tool]))) return;
+      if (!(await this.packaged.of(tool))) return;
       await this.record(await this.records.find(tool), await this.runOfPackage(data, at));
     }
     await this.db.run('update api.quality set trust = $2 where tool = $1', [tool, verdict.trust_score]);

@@ -24,38 +24,52 @@ export class ToolsProjection {
 
   @Projection('verdict.published')
   async published({ data, position, at }: StoredEvent<'verdict.published'>): Promise<void> {
-    await this.db.run(
-      `with history as (
+    const { tool, version, release, verdict, evidence, mark, mark_reason, checked_at, current, changed } = data;
+    const pins = JSON.stringify(data.follows.filter((pin) => pin !== null));
+    await this.db.queue(
+      `with new as (
+         select * from unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::text[], $6::text[], $7::boolean[],
+           $8::text[], $9::text[], $10::boolean[], $11::boolean[], $12::bigint[], $13::boolean[], $14::text[], $15::text[])
+         as new (tool, version, release, attestation, evidence, decision, mark,
+           mark_reason, checked_at, current, private, position, changed, at, pins)
+       ), history as (
          insert into api.verdicts
-         select $1, $12::bigint, $2, $4, $5, $13::boolean, $10::boolean, $7::boolean, $9::timestamptz, $14::timestamptz
-         where $13 or not exists (select from api.releases where tool = $1 and version = $2 and mark = $7)
-           or ($10 and not exists (select from api.tools where tool = $1 and version = $2))
+         select tool, position, version, attestation, evidence, changed, current, mark, checked_at::timestamptz,
+           at::timestamptz from new
+         where changed
+           or mark is distinct from (select mark from api.releases r where (r.tool, r.version) = (new.tool, new.version))
+           or (current and version is distinct from (select version from api.tools t where t.tool = new.tool))
        ), pins as (
-         insert into api.pins select distinct $1, pin, $2 from unnest($15::text[]) as pin
-         on conflict (tool, pin) do update set version = $2
+         insert into api.pins select distinct tool, pin, version from new, json_array_elements_text(pins::json) as pin
+         on conflict (tool, pin) do update set version = excluded.version
        ), release as (
-         insert into api.releases values ($1, $2, $3, $4, $5, $6, $7, $8, $9)
-         on conflict (tool, version) do update set release = $3, attestation = $4, evidence = $5, decision = $6,
-           mark = $7, mark_reason = $8, checked_at = $9
+         insert into api.releases
+         select tool, version, release, attestation, evidence, decision, mark, mark_reason, checked_at::timestamptz from new
+         on conflict (tool, version) do update set release = excluded.release, attestation = excluded.attestation,
+           evidence = excluded.evidence, decision = excluded.decision, mark = excluded.mark,
+           mark_reason = excluded.mark_reason, checked_at = excluded.checked_at
        )
-       insert into api.tools values ($1, $2, $11)
-       on conflict (tool) do update set version = $2, private = $11, opted_out = false where $10`,
+       insert into api.tools select tool, version, private from new
+       where current or (select true from api.tools t where t.tool = new.tool) is null
+       on conflict (tool) do update set version = excluded.version, private = excluded.private, opted_out = false`,
       [
-        data.tool,
-        data.version,
-        data.release,
-        data.verdict.attestation,
-        data.evidence,
-        data.verdict.decision,
-        data.mark,
-        data.mark_reason,
-        data.checked_at,
-        data.current,
-        data.private,
-        position,
-        data.changed,
-        at,
-        data.follows.filter((pin) => pin !== null),
+        [
+          tool,
+          version,
+          release,
+          verdict.attestation,
+          evidence,
+          verdict.decision,
+          mark,
+          mark_reason,
+          checked_at,
+          current,
+          data.private,
+          position,
+          changed,
+          at,
+          pins,
+        ],
       ],
     );
   }

@@ -6,7 +6,7 @@ import type { DomainEvent } from '../../../../contracts/events/index.js';
 import { Listing } from '../../../../contracts/listing.js';
 import type { Part } from '../../../../contracts/listing.js';
 import { SignedVerdict } from '../../../../contracts/verdict.js';
-import { Projection, Reaction } from '../../../../infra/bus/handlers.js';
+import { Preload, Projection, Reaction } from '../../../../infra/bus/handlers.js';
 import { EventStore, newCause } from '../../../../infra/events/event-store.js';
 import { EvidenceStore } from '../../../../infra/stores/evidence-store.js';
 import { NameChecks } from './name-checks.js';
@@ -29,9 +29,14 @@ export class NameChecksController {
     return this.checks.open(event);
   }
 
+  @Preload('verdict.published')
+  async preload(tools: string[]): Promise<void> {
+    await this.checks.parts.load(tools);
+  }
+
   @Projection('verdict.published')
   async judged({ data }: DomainEvent<'verdict.published'>): Promise<void> {
-    if (data.verdict.final) await this.checks.partJudged(data);
+    if (data.verdict.final && (await this.checks.parts.of(data.tool))) await this.checks.partJudged(data);
   }
 
   @Projection('check.failed')
@@ -63,6 +68,7 @@ export class NameChecksController {
 
   @Reaction('verdict.published', 'check.failed', 'work.parked')
   async answerNames({ stream, cause }: DomainEvent): Promise<void> {
+    if (!(await this.checks.parts.of(stream))) return;
     for (const check of await this.checks.readyWith(stream)) await this.answer(check, cause);
   }
 

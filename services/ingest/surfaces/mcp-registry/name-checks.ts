@@ -4,6 +4,7 @@ import type { DomainEvent, EventData } from '../../../../contracts/events/index.
 import type { Check, FailureCode } from '../../../../contracts/events/pipeline.js';
 import type { Digest } from '../../../../contracts/primitives.js';
 import { Database } from '../../../../infra/database/database.js';
+import { Preloaded } from '../../../../infra/database/preloaded.js';
 
 export interface NameCheck {
   readonly id: string;
@@ -32,7 +33,12 @@ const PASSING_FAILURES: readonly FailureCode[] = ['unreachable', 'rate_limited',
 /** The checks of registry names that are under way, and the last one answered for each name and pin. */
 @Injectable()
 export class NameChecks {
-  constructor(private readonly db: Database) {}
+  /** Tools that may be a part of some name. Most are not, and their verdicts need no further query. */
+  readonly parts: Preloaded<{ tool: string }>;
+
+  constructor(private readonly db: Database) {
+    this.parts = new Preloaded(db, 'select distinct tool from ingest.name_parts where tool = any($1::text[])');
+  }
 
   async open({ data, cause, lane, at }: DomainEvent<'listing.resolved'>): Promise<void> {
     const { id, target, requested_at } = data.check;
@@ -48,6 +54,7 @@ export class NameChecks {
       at,
     ]);
     for (const [index, { tool, check, problem }] of data.parts.entries()) {
+      this.parts.forget(tool);
       await this.db.run(
         `insert into ingest.name_parts
            (name_check, index, tool, target, check_id, waiting, problem, version, attestation, private)
