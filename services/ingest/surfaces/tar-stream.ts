@@ -2,9 +2,9 @@ import { createReadStream } from 'node:fs';
 import { pipeline } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { createGunzip } from 'node:zlib';
-import { Decompress } from 'fzstd';
 import { Parser } from 'tar';
 import type { ReadEntry } from 'tar';
+import { unzstd } from './zstd.js';
 
 /** Asks for an entry's first `bytes`. */
 export interface Capture {
@@ -12,23 +12,8 @@ export interface Capture {
   done(content: Buffer): void;
 }
 
-/** Four bytes of zstd can stand for 128 KiB, and the decoder inflates all that it is given at once. */
-const ZSTD_SLICE_BYTES = 512;
 /** Each chunk is a round trip to the thread pool, which on a busy machine costs more than inflating it. */
 const CHUNK_BYTES = 1 << 20;
-
-async function* unzstd(file: string): AsyncGenerator<Buffer> {
-  const ready: Buffer[] = [];
-  const decoder = new Decompress((chunk) => ready.push(Buffer.from(chunk)));
-  for await (const chunk of createReadStream(file) as AsyncIterable<Buffer>) {
-    for (let start = 0; start < chunk.length; start += ZSTD_SLICE_BYTES) {
-      decoder.push(chunk.subarray(start, start + ZSTD_SLICE_BYTES));
-      yield* ready.splice(0);
-    }
-  }
-  decoder.push(new Uint8Array(), true);
-  yield* ready;
-}
 
 /** Container runtimes go by the first bytes, whatever media type a layer claims. */
 async function inflated(file: string): Promise<AsyncIterable<Buffer>> {

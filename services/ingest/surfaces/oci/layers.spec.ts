@@ -78,6 +78,16 @@ describe('layers', () => {
     expect(await open(layers)).toMatchObject({ own: { 'a.js': 'a', 'b.js': 'b' }, skipped: [] });
   });
 
+  it.each(['28b52ffd00a8010000', '28b52ffda000000070010000'])(
+    'refuses a zstd window of gigabytes: %s',
+    async (frame) => {
+      const layer = Buffer.concat([zstdOf(tarOfEntries({ 'b.js': 'b' })), Buffer.from(frame, 'hex')]);
+      expect((await open([layer])).skipped).toMatchObject([
+        { loaded: true, reason: expect.stringContaining('window') },
+      ]);
+    },
+  );
+
   it('marks a damaged layer as unread', async () => {
     const whole = tarOfEntries({ 'a.js': 'a'.repeat(5000) });
     for (const layer of [
