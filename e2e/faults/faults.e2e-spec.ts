@@ -1,7 +1,8 @@
 import { beforeAll, describe, expect, it } from '@jest/globals';
+import { cluster, needs } from '../harness/index.js';
 import { POISONED } from './poison.js';
 import { castOf } from './story.js';
-import { killEmbedded, undisturbed } from './trials.js';
+import { disturbCluster, killEmbedded, undisturbed } from './trials.js';
 import type { Outcome } from './trials.js';
 
 const LIMIT_MS = 600_000;
@@ -33,4 +34,26 @@ describe('faults', () => {
     },
     LIMIT_MS,
   );
+
+  needs(cluster())('on Postgres and Kafka', () => {
+    it(
+      'ends the same after one fault of every kind',
+      async () => {
+        const groups = [
+          'api,registry-watcher,osv-sync',
+          'ingest,static-scanner,sandbox',
+          'scoring,certification,notifier',
+        ];
+        const { faults } = await disturbCluster(cast, expected, {
+          seed: 1,
+          groups,
+          rounds: 1,
+          brokerRestarts: 1,
+          gapMs: 700,
+        });
+        expect(new Set(faults).size).toBe(14);
+      },
+      LIMIT_MS,
+    );
+  });
 });
