@@ -1,8 +1,8 @@
 // A large watched catalog, made by checking one tool for real and copying its rows in bulk.
 import { readFileSync } from 'node:fs';
+import chunk from 'lodash-es/chunk.js';
 import { EvidenceIndex } from '../../contracts/bundle.js';
 import { Release } from '../../contracts/evidence/release.js';
-import { batches } from '../../infra/batches.js';
 import { readSettings } from '../../infra/config/settings.js';
 import type { Database } from '../../infra/database/database.js';
 import { openDatabase } from '../../infra/database/open.js';
@@ -101,7 +101,7 @@ export class Fleet {
       'create unlogged table cache.copies (name text, release text, evidence text, keys0 int[], keys1 int[], keys2 int[])',
     );
 
-    for (const batch of batches(
+    for (const batch of chunk(
       Array.from({ length: to - from }, (_, k) => from + k),
       500,
     )) {

@@ -19,7 +19,7 @@ export async function query(url: string, sql: string, params: unknown[] = []) {
 }
 
 /** Settings for an empty Postgres database and Kafka topics of its own. */
-export async function newCluster() {
+async function newCluster() {
   const name = `t${randomBytes(6).toString('hex')}`;
   const server = process.env.STILLSAFE_TEST_POSTGRES;
   await query(`${server}/postgres`, `create database ${name}`);

@@ -12,7 +12,7 @@ function provider(names: string, domains: string, format?: Provider['format']): 
 }
 
 /** First match wins. Some domains also host strangers: see `SHARED_HOSTS`. */
-export const PROVIDERS: readonly Provider[] = [
+const PROVIDERS: readonly Provider[] = [
   provider('AZURE|MS365|MICROSOFT|ENTRA|ADO', 'azure.com microsoft.com microsoftonline.com windows.net'),
   provider('AWS|BEDROCK', 'amazonaws.com amazon.com api.aws', ['', 40]),
   provider('GITHUB|GH', 'github.com githubcopilot.com raw.githubusercontent.com', ['ghp_', 36]),

@@ -1,6 +1,7 @@
 import { isIP } from 'node:net';
 import { Agent, buildConnector, EnvHttpProxyAgent, fetch } from 'undici';
 import type { Dispatcher, RequestInit, Response } from 'undici';
+import { getStreamAsBuffer, MaxBufferError } from 'get-stream';
 import type { Source } from '../../contracts/primitives.js';
 import type { Settings } from '../config/settings.js';
 import { Failure, messageOf } from '../failure.js';
@@ -88,17 +89,11 @@ async function send(dispatcher: Dispatcher, url: URL, init: RequestInit = {}): P
 /** A response's body, refused as soon as it passes `maxBytes`. */
 export async function readBody(response: Response, maxBytes: number): Promise<Buffer> {
   const { host } = new URL(response.url);
-  const chunks: Uint8Array[] = [];
-  let size = 0;
   try {
-    for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
-      size += chunk.length;
-      if (size > maxBytes) break;
-      chunks.push(chunk);
-    }
+    return response.body ? await getStreamAsBuffer(response.body, { maxBuffer: maxBytes }) : Buffer.alloc(0);
   } catch (error) {
-    throw new Failure('unreachable', `The reply from ${host} was cut off: ${messageOf(error)}.`);
+    throw error instanceof MaxBufferError
+      ? new Failure('too_large', `The reply from ${host} is over the limit of ${maxBytes} bytes.`)
+      : new Failure('unreachable', `The reply from ${host} was cut off: ${messageOf(error)}.`);
   }
-  if (size > maxBytes) throw new Failure('too_large', `The reply from ${host} is over the limit of ${maxBytes} bytes.`);
-  return Buffer.concat(chunks);
 }

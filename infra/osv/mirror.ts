@@ -1,4 +1,6 @@
 import { Injectable } from '@nestjs/common';
+import { rollup } from 'd3-array';
+import uniqBy from 'lodash-es/uniqBy.js';
 import type { PackageVersion } from '../../contracts/target.js';
 import { Database } from '../database/database.js';
 import type { Advisory } from './domain/advisory.js';
@@ -32,18 +34,17 @@ export class OsvMirror {
 
   /** The records that name these packages and are not withdrawn, by `packageId`. */
   async liveAdvisories(packages: readonly PackageVersion[]): Promise<Map<string, Advisory[]>> {
-    const distinct = [...new Map(packages.map((pkg) => [packageId(pkg), pkg])).values()];
+    const distinct = uniqBy(packages, packageId);
     const rows = await this.db.rows<{ folder: string; advisory: Advisory }>(
       `select a.folder, a.advisory from unnest($1::text[], $2::text[]) as p (folder, name),
          lateral (select * from cache.osv_advisories where folder = p.folder and name = p.name order by id) a`,
       [distinct.map(({ ecosystem }) => folderOf(ecosystem)), distinct.map(canonicalName)],
     );
-    const found = new Map<string, Advisory[]>();
-    for (const { folder, advisory } of rows) {
-      const id = packageId({ ecosystem: folder, name: advisory.name });
-      if (!advisory.withdrawn) found.set(id, [...(found.get(id) ?? []), advisory]);
-    }
-    return found;
+    return rollup(
+      rows.filter(({ advisory }) => !advisory.withdrawn),
+      (found) => found.map(({ advisory }) => advisory),
+      ({ folder, advisory }) => packageId({ ecosystem: folder, name: advisory.name }),
+    );
   }
 
   /** The records that have one of these ids as their own or as an alias, withdrawn ones too. */

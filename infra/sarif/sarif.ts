@@ -1,3 +1,4 @@
+import uniqBy from 'lodash-es/uniqBy.js';
 import type { Finding, Place } from '../../contracts/finding.js';
 import { VERSION } from '../config/version.js';
 
@@ -46,14 +47,12 @@ function resultOf(subject: SarifSubject, finding: Finding): object {
 /** A SARIF 2.1.0 log with one run. `failures` are messages about subjects that could not be examined at all. */
 export function sarifLog(subjects: readonly SarifSubject[], failures: readonly string[] = []): object {
   const findings = subjects.flatMap((subject) => subject.findings);
-  const rules = [...new Map(findings.toReversed().map((finding) => [finding.rule, finding])).values()].map(
-    ({ rule, remedy, severity }) => ({
-      id: rule,
-      shortDescription: messageOf(rule.replaceAll('_', ' ')),
-      help: { text: remedy },
-      properties: { tags: ['security'], 'security-severity': SECURITY_SEVERITIES[severity] },
-    }),
-  );
+  const rules = uniqBy(findings, 'rule').map(({ rule, remedy, severity }) => ({
+    id: rule,
+    shortDescription: messageOf(rule.replaceAll('_', ' ')),
+    help: { text: remedy },
+    properties: { tags: ['security'], 'security-severity': SECURITY_SEVERITIES[severity] },
+  }));
   const notifications = failures.map((failure) => ({ level: 'error', message: messageOf(failure) }));
   return {
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { decodeJwt } from 'jose';
+import { group } from 'd3-array';
 import type { Source } from '../../contracts/primitives.js';
 import type { SignedVerdict } from '../../contracts/verdict.js';
 import type { Waiver } from '../../contracts/waiver.js';
@@ -58,15 +59,13 @@ export class Assessor {
       [outcomes.map(({ tool }) => tool)],
     );
     const lists = await this.watchlists.byId(rows.map(({ watchlist }) => watchlist));
-    const watches = new Map<string, Watch[]>();
-    for (const row of rows) {
+    const watches = rows.map((row) => {
       // A tool's first verdict can overtake its watchlist's own event.
       const list = lists.get(row.watchlist);
       const waivers = (row.waivers ?? []).filter(({ team }) => team === list?.team);
-      const watch = { ...row, waivers, policy: list?.policy ?? DEFAULT_POLICY };
-      watches.set(row.tool, [...(watches.get(row.tool) ?? []), watch]);
-    }
-    return watches;
+      return { ...row, waivers, policy: list?.policy ?? DEFAULT_POLICY };
+    });
+    return group(watches, ({ tool }) => tool);
   }
 
   private async verdictsOf(outcomes: readonly Outcome[]): Promise<Map<string, SignedVerdict>> {

@@ -6,6 +6,7 @@ import { setImmediate } from 'node:timers/promises';
 import { crc32, inflateRawSync } from 'node:zlib';
 import yauzl from 'yauzl';
 import type { Entry, ZipFile } from 'yauzl';
+import { getStreamAsBuffer, MaxBufferError } from 'get-stream';
 import { Failure, messageOf } from '../../infra/failure.js';
 
 /** The largest real records, those of the Linux kernel in distributions, are a few megabytes. */
@@ -79,15 +80,11 @@ export async function* recordFiles(path: string, folder: string): AsyncGenerator
   }
 }
 
-export async function recordBytes(body: AsyncIterable<Uint8Array>): Promise<Buffer | null> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of body) {
-    size += chunk.length;
-    if (size > MAX_RECORD_BYTES) return null;
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
+export function recordBytes(body: AsyncIterable<Uint8Array>): Promise<Buffer | null> {
+  return getStreamAsBuffer(body, { maxBuffer: MAX_RECORD_BYTES }).catch((error: unknown) => {
+    if (error instanceof MaxBufferError) return null;
+    throw error;
+  });
 }
 
 /** The top of a `modified_id.csv`, down to a little before the watermark. */

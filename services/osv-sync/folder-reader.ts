@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import pLimit from 'p-limit';
-import { batches } from '../../infra/batches.js';
+import chunk from 'lodash-es/chunk.js';
 import { Failure } from '../../infra/failure.js';
 import type { OsvRecord } from '../../infra/osv/domain/advisory.js';
 import { log } from '../../infra/telemetry/log.js';
@@ -52,7 +52,7 @@ export class FolderReader {
     if (builtAt === undefined) throw new Failure('not_found', `The OSV source's ${folder}/all.zip holds no records.`);
 
     const gone = (await this.store.idsBefore(folder, builtAt)).filter((id) => !seen.has(id));
-    for (const ids of batches(gone, BATCH_RECORDS)) {
+    for (const ids of chunk(gone, BATCH_RECORDS)) {
       await this.importer.take(
         folder,
         ids.map((id) => ({ id, modified: builtAt, advisories: [] })),
@@ -118,7 +118,7 @@ export class FolderReader {
 
   private async outdated(rows: readonly Listed[]): Promise<Listed[]> {
     const due: Listed[] = [];
-    for (const batch of batches(rows, 2 * BATCH_RECORDS)) {
+    for (const batch of chunk(rows, 2 * BATCH_RECORDS)) {
       const held = await this.store.held(
         this.folder,
         batch.map(({ id }) => id),
@@ -134,7 +134,7 @@ export class FolderReader {
     const limit = pLimit(FETCHES_AT_ONCE);
     const failures: unknown[] = [];
     let missing = 0;
-    for (const batch of batches(
+    for (const batch of chunk(
       rows.toSorted((a, b) => a.modified - b.modified),
       100,
     )) {

@@ -2,8 +2,8 @@ import { Inject, Injectable } from '@nestjs/common';
 import pLimit from 'p-limit';
 import type { RequestInit } from 'undici';
 import { z } from 'zod';
+import chunk from 'lodash-es/chunk.js';
 import type { PackageVersion } from '../../contracts/target.js';
-import { batches } from '../../infra/batches.js';
 import { SETTINGS } from '../../infra/config/settings.js';
 import type { Settings } from '../../infra/config/settings.js';
 import { Failure } from '../../infra/failure.js';
@@ -82,7 +82,7 @@ export class QueryApi {
   private async query(packages: readonly PackageVersion[]): Promise<Map<string, number>> {
     const listed = new Map<string, number>();
     const all = packages.map(({ ecosystem, name, version }): Query => ({ package: { ecosystem, name }, version }));
-    for (let queries of batches(all, QUERIES_A_REQUEST)) {
+    for (let queries of chunk(all, QUERIES_A_REQUEST)) {
       for (let page = 0; queries.length > 0; page++) {
         const init = {
           method: 'POST',

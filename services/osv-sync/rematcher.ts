@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
+import chunk from 'lodash-es/chunk.js';
+import { group } from 'd3-array';
 import type { EventData } from '../../contracts/events/index.js';
 import { Advisories } from '../../contracts/evidence/advisories.js';
 import { Release } from '../../contracts/evidence/release.js';
-import { batches } from '../../infra/batches.js';
 import { EventStore, newCause } from '../../infra/events/event-store.js';
 import { folderOf } from '../../infra/osv/domain/ecosystem.js';
 import { holdingsOf } from '../../infra/osv/domain/holdings.js';
@@ -38,13 +39,9 @@ export class Rematcher {
   /** Call it in the transaction that changed the mirror, so that a crash keeps both or neither. */
   async rematch(releases: readonly IndexedRelease[]): Promise<void> {
     const matcher = new Matcher(this.mirror);
-    const byNews = new Map<string, Change[]>();
-    for (const batch of batches(releases, BATCH_SIZE)) {
-      for (const change of await this.changesIn(batch, matcher)) {
-        const key = `${change.news.kind} ${change.news.subject}`;
-        if (!byNews.get(key)?.push(change)) byNews.set(key, [change]);
-      }
-    }
+    const changed: Change[] = [];
+    for (const batch of chunk(releases, BATCH_SIZE)) changed.push(...(await this.changesIn(batch, matcher)));
+    const byNews = group(changed, ({ news }) => `${news.kind} ${news.subject}`);
     for (const changes of byNews.values()) await this.announce(changes);
   }
 

@@ -41,8 +41,6 @@ export interface Lookout {
   look(target: Target, etag: string | null, context: LookoutContext): Promise<Sighting | null>;
   /** The same for a dependency, on surfaces whose trees move when a package in them publishes. */
   lookAtPackage?(name: string, etag: string | null, context: LookoutContext): Promise<PackageSighting | null>;
-  /** The least time between two looks at one target, for a source whose quota a look every minute would use up. */
-  restMs?(context: LookoutContext): number;
   feed?(context: LookoutContext): Promise<Feed | null>;
 }
 

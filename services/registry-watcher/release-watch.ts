@@ -33,9 +33,8 @@ export class ReleaseWatch {
   ) {}
 
   async poll(surface: Surface, lookout: Lookout, context: LookoutContext, underFeed: boolean): Promise<void> {
-    const restMs = lookout.restMs?.(context) ?? 0;
     const select = (limit: number, quietMs: number | null): Promise<WatchedSubject[]> =>
-      this.sightings.dueTargets(surface, { limit, restMs, quietMs });
+      this.sightings.dueTargets(surface, { limit, quietMs });
     const round = await this.lookAt(surface, await select(LOOKS_A_POLL, underFeed ? QUIET_MS : null), lookout, context);
     const [first] = round.failed;
     // Under a feed, a lone broken tool may be all that was due. Others tell whether the fault is the registry's.

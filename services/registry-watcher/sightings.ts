@@ -27,8 +27,6 @@ export interface PackageSubject extends Subject {
 
 export interface Selection {
   readonly limit: number;
-  /** Leaves out what was tried less than this long ago. */
-  readonly restMs: number;
   /** With a feed: leaves out what it has not named, unless the last look is older than this. */
   readonly quietMs: number | null;
 }
@@ -36,11 +34,10 @@ export interface Selection {
 /** A registry's edge may go on serving the old document for minutes after its feed has named a package. */
 const SETTLING = "interval '10 minutes'";
 
-/** SQL for whether the sighting `s` is due, given `$3` and `$4` of a selection. No feed covers a private package. */
+/** SQL for whether the sighting `s` is due, given a selection's `quietMs` as `$3`. No feed covers a private package. */
 function due(isPrivate: string): string {
-  return `(s.tried_at is null or s.tried_at <= now() - $3::float * interval '1 ms')
-    and ($4::float is null or ${isPrivate} or s.looked_at is null or s.looked_at < s.due_until
-      or s.looked_at < now() - $4::float * interval '1 ms')`;
+  return `($3::float is null or ${isPrivate} or s.looked_at is null or s.looked_at < s.due_until
+      or s.looked_at < now() - $3::float * interval '1 ms')`;
 }
 
 const NAMED_FIRST = 'order by coalesce(s.looked_at < s.due_until, false) desc, s.tried_at nulls first';
@@ -55,7 +52,7 @@ export class Sightings {
   constructor(private readonly db: Database) {}
 
   /** A first look waits for the first check to end, because it is compared with what that found. */
-  dueTargets(surface: Surface, { limit, restMs, quietMs }: Selection): Promise<WatchedSubject[]> {
+  dueTargets(surface: Surface, { limit, quietMs }: Selection): Promise<WatchedSubject[]> {
     return this.db.rows(
       `select t.target, coalesce(r.private, false) as private, s.sighting, coalesce(s.failures, 0) as failures,
          s.first_checked as checked
@@ -63,11 +60,11 @@ export class Sightings {
        left join cache.sightings s on (s.surface, s.name, s.pin, s.kind) = ($1, t.target ->> 'name', t.pin, 'target')
        where t.surface = $1 and ${WATCHED} and (s.sighting is not null or not ${IN_FLIGHT}) and ${due('r.private')}
        ${NAMED_FIRST} limit $2`,
-      [surface, limit, restMs, quietMs],
+      [surface, limit, quietMs],
     );
   }
 
-  duePackages(surface: Surface, { limit, restMs, quietMs }: Selection): Promise<PackageSubject[]> {
+  duePackages(surface: Surface, { limit, quietMs }: Selection): Promise<PackageSubject[]> {
     return this.db.rows(
       `select target, private, sighting, failures, held from (
          select json_build_object('tool', $1 || ':' || p.name, 'surface', $1::text, 'name', p.name, 'version', null) as target,
@@ -79,7 +76,7 @@ export class Sightings {
          where ${due('p.private')} ${NAMED_FIRST} offset 0) d
        where exists (select from registry_watcher.trees t where t.packages @> array[d.key] and ${WATCHED} offset 0)
        limit $2`,
-      [surface, limit, restMs, quietMs],
+      [surface, limit, quietMs],
     );
   }
 

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
+import chunk from 'lodash-es/chunk.js';
 import type { Surface, Target } from '../../contracts/target.js';
-import { batches } from '../../infra/batches.js';
 import { EventStore, newCause } from '../../infra/events/event-store.js';
 import { mayHaveMoved, newestRelease } from './domain/changes.js';
 import { GONE } from './domain/sighting.js';
@@ -34,8 +34,8 @@ export class TreeWatch {
 
   async poll(surface: Surface, lookout: Lookout, context: LookoutContext, underFeed: boolean): Promise<void> {
     if (!lookout.lookAtPackage) return;
-    const selection = { limit: LOOKS_A_POLL, restMs: 0, quietMs: underFeed ? QUIET_MS : null };
-    for (const batch of batches(await this.sightings.duePackages(surface, selection), BATCH_SIZE)) {
+    const selection = { limit: LOOKS_A_POLL, quietMs: underFeed ? QUIET_MS : null };
+    for (const batch of chunk(await this.sightings.duePackages(surface, selection), BATCH_SIZE)) {
       if (!(await this.lookAt(surface, batch, lookout, context))) return;
     }
   }

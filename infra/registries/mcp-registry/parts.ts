@@ -1,3 +1,4 @@
+import uniqBy from 'lodash-es/uniqBy.js';
 import type { Listing } from '../../../contracts/listing.js';
 import type { Target } from '../../../contracts/target.js';
 import { Failure } from '../../failure.js';
@@ -54,9 +55,7 @@ function remotePart({ type, url }: NonNullable<Server['remotes']>[number], index
 
 export function partsOf({ server }: Listing): ListedPart[] {
   const listed = [...(server.packages ?? []).map(packagePart), ...(server.remotes ?? []).map(remotePart)];
-  const parts = [
-    ...new Map(listed.map((part) => [part.target ? formatTarget(part.target) : part.tool, part])).values(),
-  ];
+  const parts = uniqBy(listed, (part) => (part.target ? formatTarget(part.target) : part.tool));
   if (parts.length <= MAX_PARTS) return parts;
   const rest = unchecked(`${parts.length - MAX_PARTS} more`, `A listing is checked up to ${MAX_PARTS} parts.`);
   return [...parts.slice(0, MAX_PARTS), rest];

@@ -1,4 +1,5 @@
 import pep440 from '@renovatebot/pep440';
+import { group } from 'd3-array';
 import type { Project, ProjectFile } from './project.js';
 
 export interface ProjectRelease {
@@ -25,11 +26,8 @@ export function* releasesMeeting(
   const clauses = specifiers.flatMap((specifier) => specifier.split(',').map((clause) => clause.trim()));
   const pinned = clauses.some((clause) => /^===?[^*]+$/.test(clause));
   const invited = clauses.some((clause) => !clause.startsWith('!=') && isPrerelease(clause.replace(/^[<>=~\s]+/, '')));
-  const releases = new Map<string, ProjectFile[]>();
-  for (const file of files) {
-    if (!pinned && file.yanked !== null) continue;
-    if (!releases.get(file.version)?.push(file)) releases.set(file.version, [file]);
-  }
+  const offered = files.filter(({ yanked }) => pinned || yanked === null);
+  const releases = group(offered, ({ version }) => version);
   const heldBack: ProjectRelease[] = [];
   let found = false;
   for (const [version, ofVersion] of releases) {

@@ -2,6 +2,7 @@ import { unescape } from 'node:querystring';
 import pep440 from '@renovatebot/pep440';
 import { Parser } from 'htmlparser2';
 import { z } from 'zod';
+import uniqBy from 'lodash-es/uniqBy.js';
 import { parseDocument } from '../reply.js';
 import { parseFilename } from './names.js';
 import type { ParsedFilename } from './names.js';
@@ -128,7 +129,7 @@ function readHtml(html: string): Page {
 
 /** Lists each file name once, the first mention winning, and the newest version first. */
 export function inOrder(files: readonly ProjectFile[]): ProjectFile[] {
-  const unique = [...new Map(files.toReversed().map((file) => [file.filename, file])).values()];
+  const unique = uniqBy(files, 'filename');
   const versions = [...new Set(unique.map(({ version }) => version))].sort(pep440.rcompare);
   const rank = new Map(versions.map((version, index) => [version, index]));
   return unique.sort(

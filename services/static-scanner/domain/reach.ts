@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { group } from 'd3-array';
 import type { Effect } from './effect.js';
 import type { Link, Program } from './program.js';
 import { lastName } from './syntax/form.js';
@@ -29,15 +30,6 @@ function asksForSetup(test: Expr, words: RegExp, depth = 0): boolean {
   return test.op === 'list' ? any(test.items) : 'parts' in test && any(test.parts);
 }
 
-function groupBy(links: readonly Link[], end: 'from' | 'to'): Map<string, Link[]> {
-  const groups = new Map<string, Link[]>();
-  for (const link of links) {
-    if (!groups.has(link[end])) groups.set(link[end], []);
-    groups.get(link[end])?.push(link);
-  }
-  return groups;
-}
-
 /** Which files run, and when. */
 export class Reach {
   readonly loaded: ReadonlySet<string>;
@@ -58,14 +50,14 @@ export class Reach {
         .map((to) => ({ from, to, start: 0, within: undefined })),
     );
     const closure = (roots: Iterable<string>, edges: readonly Link[]): Set<string> => {
-      const outgoing = groupBy(edges, 'from');
+      const outgoing = group(edges, ({ from }) => from);
       const reached = new Set(roots);
       for (const path of reached) for (const { to } of outgoing.get(path) ?? []) reached.add(to);
       return reached;
     };
     this.loaded = closure([...entries, ...installers], [...links, ...mentions]);
     this.atInstall = closure(installers, links);
-    this.importers = groupBy(links, 'to');
+    this.importers = group(links, ({ to }) => to);
   }
 
   /** `unasked` when some way to the effect passes no request for it: no setup command, option or tool. */

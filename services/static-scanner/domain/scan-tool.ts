@@ -1,3 +1,4 @@
+import uniqBy from 'lodash-es/uniqBy.js';
 import type { Scan } from '../../../contracts/evidence/scan.js';
 import type { Finding } from '../../../contracts/finding.js';
 import { findingOf } from '../../../infra/definitions/inspect.js';
@@ -32,9 +33,7 @@ function judge(rule: Rule, facts: Facts): Finding[] {
       installed: file === null || facts.isInstalled(file),
     };
   });
-  const seen = new Set<string | null>();
-  return worstFirst(hits)
-    .filter(({ key }) => !seen.has(key) && seen.add(key))
+  return uniqBy(worstFirst(hits), 'key')
     .slice(0, rule.kind === 'capability' ? PLACES_PER_CAPABILITY : LIMITS.findingsPerRule)
     .map(({ message, severity, installed, file, site, origin, tool }) => ({
       ...findingOf(rule, withoutSecrets(message), severity),
@@ -76,10 +75,6 @@ function beyond(sdist: Part, wheels: readonly Part[]): Part {
   return { ...sdist, files: sdist.files.filter((file) => !isInWheel(file)) };
 }
 
-function uniqueBy<T>(items: readonly T[], keyOf: (item: T) => string): T[] {
-  return [...new Map(items.map((item) => [keyOf(item), item])).values()];
-}
-
 /** Turns a tool's files and definitions into findings. */
 export function scanTool(subject: Subject, parts: readonly Part[], announce: Announce): Scan {
   const wheels = parts.filter(({ role }) => role === 'wheel');
@@ -89,7 +84,7 @@ export function scanTool(subject: Subject, parts: readonly Part[], announce: Ann
   });
   const listed = subject.definitions?.tools ?? [];
   const remote = subject.definitions ? inspectServer(subject.definitions) : [];
-  const all = <T>(of: (scan: Scan) => T[]): T[] => uniqueBy(scans.flatMap(of), (item) => JSON.stringify(item));
+  const all = <T>(of: (scan: Scan) => T[]): T[] => uniqBy(scans.flatMap(of), (item) => JSON.stringify(item));
   return {
     ...emptyScan(),
     findings: worstFirst([...all((scan) => scan.findings), ...remote.filter(({ kind }) => kind === 'defect')]),
@@ -98,9 +93,7 @@ export function scanTool(subject: Subject, parts: readonly Part[], announce: Ann
       ...remote.filter(({ kind }) => kind === 'capability'),
     ]),
     install_steps: all((scan) => scan.install_steps),
-    tools: uniqueBy([...all((scan) => scan.tools), ...listed], ({ name }) => name).sort((a, b) =>
-      a.name < b.name ? -1 : 1,
-    ),
+    tools: uniqBy([...listed, ...all((scan) => scan.tools)], 'name').sort((a, b) => (a.name < b.name ? -1 : 1)),
     declared_hosts: all((scan) => scan.declared_hosts).sort(),
     obfuscated_files: all((scan) => scan.obfuscated_files),
     files_read: scans.reduce((sum, scan) => sum + scan.files_read, listed.length),

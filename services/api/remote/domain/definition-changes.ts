@@ -1,3 +1,4 @@
+import { group } from 'd3-array';
 import type { ServerDefinitions } from '../../../../contracts/definitions.js';
 import type { DefinitionChange } from '../../../../contracts/http/remote.js';
 import { rewording } from '../../../../infra/definitions/rewording.js';
@@ -24,8 +25,7 @@ function changeOf(kind: Kind, name: string, before: Item | null, after: Item | n
 }
 
 function compare(kind: Kind, before: readonly Item[], after: readonly Item[]): DefinitionChange[] {
-  const gone = new Map<string, Item[]>();
-  for (const item of unmatched(before, after)) gone.set(item.name, [...(gone.get(item.name) ?? []), item]);
+  const gone = group(unmatched(before, after), ({ name }) => name);
   const present = unmatched(after, before).map((item) =>
     changeOf(kind, item.name, gone.get(item.name)?.shift() ?? null, item),
   );

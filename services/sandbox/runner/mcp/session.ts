@@ -27,7 +27,7 @@ const CLIENT_ANSWERS: Readonly<Record<string, Message>> = {
   'sampling/createMessage': { role: 'assistant', model: MARKER, content: { type: 'text', text: MARKER } },
 };
 
-export const ORDINARY_PATIENCE: Patience = { wallMs: LIMITS.callMs, idleMs: () => LIMITS.idleMs };
+const ORDINARY_PATIENCE: Patience = { wallMs: LIMITS.callMs, idleMs: () => LIMITS.idleMs };
 
 /** Nulls stand for absent fields in some servers. A tool with any other fault is still a tool to call. */
 function definitionOf(listed: unknown): ToolDefinition[] {

@@ -2,7 +2,7 @@ import type { Evidence } from '../../../../contracts/bundle.js';
 import type { Coverage } from '../../../../contracts/verdict.js';
 import { counted } from './facts.js';
 
-export function advisoriesUnchecked({ advisories }: Evidence): boolean {
+function advisoriesUnchecked({ advisories }: Evidence): boolean {
   return advisories.status === 'not_consulted' || advisories.status === 'unreachable';
 }
 

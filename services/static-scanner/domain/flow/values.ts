@@ -15,11 +15,6 @@ export interface Frame {
 /** With no frame, a parameter may be whatever any caller passes. */
 export type Context = Frame | undefined;
 
-export interface Bound {
-  readonly expr: Expr;
-  readonly context: Context;
-}
-
 export interface Literal {
   readonly is: 'literal';
   readonly expr: Text | Combination | List | Fields | Routine;

@@ -15,7 +15,7 @@ export class SyntaxNode implements Span {
     readonly end: number,
     readonly parent: SyntaxNode | undefined,
     /** Which field of its parent it is. */
-    private readonly role: string | null,
+    readonly role: string | null,
   ) {}
 
   get text(): string {

@@ -1,3 +1,4 @@
+import uniqBy from 'lodash-es/uniqBy.js';
 import type { Scan } from '../../../../../contracts/evidence/scan.js';
 import type { Finding } from '../../../../../contracts/finding.js';
 import { added, some } from './change.js';
@@ -20,7 +21,7 @@ function newHosts(was: Scan, now: Scan): Change[] {
 function newCapabilities(was: Scan, now: Scan): Change[] {
   const held = ({ capabilities }: Scan): Finding[] => capabilities.filter(({ installed }) => installed);
   const gained = added(held(was), held(now), ({ rule }) => rule).filter(({ severity }) => severity !== 'low');
-  return [...new Map(gained.map((capability) => [capability.rule, capability])).values()].map((capability) => ({
+  return uniqBy(gained, 'rule').map((capability) => ({
     rule: 'new_capability',
     severity: 'medium',
     message: `A new capability, ${capability.rule}: ${capability.message}`,
