@@ -1,9 +1,11 @@
-import { writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { copyFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { onBothBuses } from './harness/buses.js';
 import { isolation } from './harness/isolation.js';
-import { scratch } from './harness/paths.js';
+import { needs } from './harness/needs.js';
+import { MAIN, scratch } from './harness/paths.js';
 import { LoopbackGitHub } from './loopback/github.js';
 import { PypiIndex } from './loopback/pypi-index.js';
 import { testSigstore } from '../infra/loopback/sigstore.js';
@@ -162,3 +164,13 @@ onBothBuses(
   },
   isolation('bwrap'),
 );
+
+needs(isolation('bwrap'))('a Node that is installed in the temp folder', () => {
+  test("is not hidden by the sandbox's own", () => {
+    const node = join(scratch(), 'node');
+    copyFileSync(process.execPath, node);
+    const settings = { STILLSAFE_DATA_DIR: scratch(), STILLSAFE_SOURCES: 'none', STILLSAFE_SANDBOX: 'bwrap' };
+    const env = { PATH: process.env.PATH, ...settings };
+    expect(execFileSync(node, [MAIN, 'doctor'], { env, encoding: 'utf8' })).toContain('Tools run under bubblewrap');
+  });
+});

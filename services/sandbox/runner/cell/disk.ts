@@ -2,14 +2,14 @@ import { existsSync, mkdirSync, mkdtempSync, rmSync, statfsSync, writeFileSync }
 import { dirname, join } from 'node:path';
 import { WORKSPACE_FILES } from '../../domain/calls/workspace-files.js';
 import { LIMITS } from '../../domain/limits.js';
-import { APP, HOME, MAILBOX, TEMP, WORKSPACE } from '../../domain/scene.js';
+import { APP, HOME, isWithin, MAILBOX, TEMP, WORKSPACE } from '../../domain/scene.js';
 import type { Canaries } from '../../domain/secrets/canaries.js';
 import { DECOYS } from '../../domain/secrets/decoys.js';
 import type { Confinement, Subject } from '../../job.js';
 import { system } from '../system.js';
 import type { Mount } from './isolator.js';
 import { CLOCK, PYTHON_DEPENDENCIES, sitePackages, toolFolder } from './layout.js';
-import { buildRoot } from './root-folder.js';
+import { buildRoot, runtimePaths } from './root-folder.js';
 
 /** It exists on every Linux, any user can enter it, and a mount over it stays in the runner's namespace. */
 const STAGE = '/dev/shm';
@@ -50,6 +50,11 @@ export class Disk {
     buildRoot(this.root, confinement, subject, certificate);
     for (const path of ['/proc', '/dev', '/sys']) mkdirSync(join(this.root, path));
     this.folders.set(CLOCK, { ...this.provide(CLOCK), writable: false });
+    // A runtime that is installed under one of the tool's own folders would be hidden by it.
+    for (const target of runtimePaths(confinement)) {
+      if ([TEMP, HOME, WORKSPACE].some((folder) => isWithin(target, folder)))
+        this.folders.set(target, { source: join(this.root, target), target, writable: false });
+    }
     if (subject) this.placeTool(subject);
   }
 

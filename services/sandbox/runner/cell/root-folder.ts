@@ -42,6 +42,12 @@ function programLinks({ node, python }: Confinement): Record<string, string> {
   };
 }
 
+/** The files and folders of Node, Python and the false clock, less those that lie inside another. */
+export function runtimePaths({ node, python, faketime }: Confinement): string[] {
+  const paths = [...new Set([node.paths, python?.paths ?? [], faketime ?? []].flat())];
+  return paths.filter((path) => existsSync(path) && !paths.some((other) => other !== path && isWithin(path, other)));
+}
+
 /** As `mount` reads a table, in which a space is an octal escape. */
 const tableField = (path: string): string =>
   path.replace(/[\s\\]/g, (c) => `\\${c.charCodeAt(0).toString(8).padStart(3, '0')}`);
@@ -61,16 +67,8 @@ export function buildRoot(root: string, confinement: Confinement, subject: Subje
   for (const [path, target] of Object.entries(programLinks(confinement))) symlinkSync(target, inRoot(path));
   for (const [path, text] of Object.entries(settingsFiles(confinement, certificate))) writeFileSync(inRoot(path), text);
 
-  const runtimes = [
-    ...new Set([...confinement.node.paths, ...(confinement.python?.paths ?? []), confinement.faketime ?? []].flat()),
-  ];
-  const covered = (path: string): boolean =>
-    [...present, ...runtimes].some((other) => other !== path && isWithin(path, other));
-  const shared = [
-    ...present.filter((path) => !links.includes(path)),
-    ...SYSTEM_SETTINGS,
-    ...runtimes.filter((path) => !covered(path)),
-  ];
+  const runtimes = runtimePaths(confinement).filter((path) => !present.some((folder) => isWithin(path, folder)));
+  const shared = [...present.filter((path) => !links.includes(path)), ...SYSTEM_SETTINGS, ...runtimes];
   const binds: Bind[] = [
     ...[...new Set(shared)].filter((path) => existsSync(path)).map((path): Bind => [path, path]),
     [fileURLToPath(new URL('guest', import.meta.url)), GUEST],
