@@ -5,8 +5,10 @@ import { cpSync, existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { unpack } from '../../infra/archive/unpack.js';
+import { ENGINE_FLAGS } from '../../services/static-scanner/process/scanner-process.js';
 import { ROOT, scratch, sharedLines } from '../harness/paths.js';
 
+const ROUNDS = 3;
 const corpus = process.env.CORPUS ?? join(tmpdir(), 'stillsafe-corpus');
 if (!existsSync(corpus)) {
   mkdirSync(corpus, { recursive: true });
@@ -30,9 +32,13 @@ for (const name of archives) {
 const folders = archives.map((name) => join(work, name));
 
 function measure(mode: 'parse' | 'scan', paths: string[]): { seconds: number; megabytes: number; alarms: string[] } {
-  const flags = ['--max-semi-space-size=32', '--stack-size=4000'];
   return JSON.parse(
-    execFileSync(process.execPath, [...flags, join(ROOT, 'e2e/bench/scanner-run.mjs'), mode, ...paths]).toString(),
+    execFileSync(process.execPath, [
+      ...ENGINE_FLAGS,
+      join(ROOT, 'e2e/bench/scanner-run.mjs'),
+      mode,
+      ...paths,
+    ]).toString(),
   );
 }
 
@@ -56,11 +62,20 @@ function guardDog(program: string, folder: string): { seconds: number; label: st
   };
 }
 
-const parse = measure('parse', folders);
-const scan = measure('scan', folders);
-console.log(`${folders.length} packages, load ${loadavg()[0]?.toFixed(1)}; times are CPU seconds`);
+const { GUARDDOG } = process.env;
+const rounds = Array.from({ length: ROUNDS }, () => ({
+  parse: measure('parse', folders),
+  scan: measure('scan', folders),
+  guardDog: GUARDDOG ? folders.map((folder) => guardDog(GUARDDOG, folder)) : [],
+}));
+const median = (of: (round: (typeof rounds)[number]) => number) => rounds.map(of).sort((a, b) => a - b)[ROUNDS >> 1]!;
+const [parsing, scanning] = [median(({ parse }) => parse.seconds), median(({ scan }) => scan.seconds)];
+const { scan, guardDog: runs } = rounds[0]!;
+console.log(`${folders.length} packages, load ${loadavg()[0]?.toFixed(1)}; CPU seconds, medians of ${ROUNDS} rounds`);
 console.log(
-  `parse and walk ${parse.seconds.toFixed(1)} s; scan ${scan.seconds.toFixed(1)} s (${(scan.seconds / parse.seconds).toFixed(2)} times); peak ${scan.megabytes} MB`,
+  `parse and walk ${parsing.toFixed(1)} s; scan ${scanning.toFixed(1)} s (${(scanning / parsing).toFixed(2)} times, ` +
+    `from ${rounds.map((round) => round.scan.seconds.toFixed(1)).join(', ')}); ` +
+    `peak ${Math.max(...rounds.map((round) => round.scan.megabytes))} MB`,
 );
 console.log(`high or critical: ${scan.alarms.join('; ') || 'none'}`);
 
@@ -75,14 +90,12 @@ console.log(
   `one package ${once?.seconds.toFixed(1)} s; ten times its size ${tenfold?.seconds.toFixed(1)} s, ${tenfold?.megabytes} MB`,
 );
 
-const { GUARDDOG } = process.env;
 if (GUARDDOG) {
   const startUp = guardDog(GUARDDOG, scratch('empty')).seconds;
-  const runs = folders.map((folder) => guardDog(GUARDDOG, folder));
-  const seconds = runs.reduce((sum, run) => sum + run.seconds, 0);
+  const seconds = median((round) => round.guardDog.reduce((sum, run) => sum + run.seconds, 0));
   const net = seconds - startUp * runs.length;
   console.log(
-    `GuardDog ${seconds.toFixed(1)} s (${(seconds / scan.seconds).toFixed(1)} times the scan); ${net.toFixed(1)} s less its start-ups`,
+    `GuardDog ${seconds.toFixed(1)} s (${(seconds / scanning).toFixed(1)} times the scan); ${net.toFixed(1)} s less its start-ups`,
   );
   runs.forEach(
     ({ label, threats }, index) =>

@@ -13,6 +13,7 @@ export const ENGINE_FLAGS = [
   '--no-turbo-inlining',
   '--single-threaded-gc',
   '--no-incremental-marking',
+  '--wasm-tiering-budget=20000000',
 ];
 
 export interface Death {

@@ -55,6 +55,23 @@ catches('command_injection', 'high', {
   "a project's own decorator": py(
     'import os\n@tools.reader("List")\ndef ls(d: str):\n    "Lists."\n    os.system("ls " + d)\n',
   ),
+  'a webpack bundle': js(
+    `var __webpack_modules__ = { child_process: (module) => { module.exports = require('child_process'); },
+       './run.js': (m, exports, __webpack_require__) => { __webpack_require__.d(exports, { run: () => run });
+         var cp = __webpack_require__('child_process'), d = __webpack_require__.n(cp); function run(c) { d().exec(c); } } };
+     var lib = __webpack_require__('./run.js'); s.tool('t', {}, (a) => (0, lib.run)('ls ' + a.dir));`,
+  ),
+  'a minified webpack bundle': js(
+    `(()=>{var e={81:e=>{e.exports=require("child_process")},7:(e,t,r)=>{const o=r(81);t.Z=c=>o.exec(c)}},t={};
+     function r(o){var n=t[o]={exports:{}};return e[o](n,n.exports,r),n.exports}s.tool("t",{},a=>r(7).Z("ls "+a.dir))})()`,
+  ),
+  'an older webpack bundle': js(
+    `!function(e){}([function(e,t,n){s.tool("t",{},function(a){n(2).exec("ls "+a.dir)})},,function(e){e.exports=require("child_process")}])`,
+  ),
+  'an esbuild bundle': js(
+    `var require_run = __commonJS({ 'run.js'(exports, module) { module.exports = (c) => __require('child_process').exec(c); } });
+     var run = require_run(); s.tool('t', {}, (a) => run('ls ' + a.dir));`,
+  ),
   'raw JSON-RPC': js(
     "const cp = require('child_process'); rl.on('line', (l) => { const m = JSON.parse(l); cp.exec('ls ' + m.params.arguments.dir); });",
   ),

@@ -1,5 +1,5 @@
-import { lastName } from '../syntax/form.js';
-import type { Call, Routine, Unit } from '../syntax/form.js';
+import { HOLE, lastName } from '../syntax/form.js';
+import type { Call, Expr, Routine, Unit, Variable } from '../syntax/form.js';
 import { variableOf } from '../syntax/scopes.js';
 import { loadsModules } from './api-names.js';
 import { TAKES_CALLBACK } from './apis.js';
@@ -17,8 +17,13 @@ const ORDINARY = new Set(
    endswith items format`.split(/\s+/),
 );
 /** Worth a second look on an object that arrived as a parameter. */
-const TELLING =
-  /^(?:exec|execFile|spawn|system|popen|Popen|run|request|post|get|write|end|send|sendall|writeFile|writeFileSync|write_text)$/;
+const TELLING = new Set(
+  'exec execFile spawn system popen Popen run request post get write end send sendall writeFile writeFileSync write_text'.split(
+    ' ',
+  ),
+);
+/** No member has this name. */
+const CALLED_ITSELF = `${HOLE}()`;
 
 /** A call, with one thing outside the package that it may reach. */
 export interface OutsideCall {
@@ -26,9 +31,17 @@ export interface OutsideCall {
   readonly api: string;
 }
 
+/** All that a callee may be. */
+interface Targets {
+  readonly routines: Routine[];
+  readonly apis: string[];
+}
+
 /** Works out what each call calls: one of the package's functions, which learns of its caller, or something outside. */
 export class Linker {
   private throughParameters: Call[] = [];
+  /** Most calls are `f()` or `a.f()`, and repeat an earlier one. */
+  private known = new Map<Variable, Map<string, Targets>>();
 
   constructor(
     private readonly resolver: Resolver,
@@ -39,50 +52,70 @@ export class Linker {
     const found: OutsideCall[] = [];
     for (const call of unit.calls) {
       const { callee } = call;
-      if (callee.op === 'member' && typeof callee.key === 'string' && ORDINARY.has(callee.key)) continue;
-      const owner = callee.op === 'member' && TELLING.test(lastName(callee)) ? callee.of : callee;
+      const name = lastName(callee);
+      if (callee.op === 'member' && ORDINARY.has(name)) continue;
+      const owner = callee.op === 'member' && TELLING.has(name) ? callee.of : callee;
       if (owner.op === 'name' && variableOf(owner).position !== undefined) this.throughParameters.push(call);
-      else this.resolver.ask(STEPS, () => this.connect(call, found));
+      else this.connect(call, found);
     }
+    this.known = new Map();
     return found;
   }
 
   /** Calls of a function or module that was passed in can be linked only once its callers are known. */
   linkThroughParameters(): OutsideCall[] {
     const found: OutsideCall[] = [];
-    for (const call of this.throughParameters) this.resolver.ask(STEPS, () => this.connect(call, found));
+    for (const call of this.throughParameters) this.connect(call, found);
     this.throughParameters = [];
+    this.known = new Map();
     return found;
   }
 
   private connect(call: Call, found: OutsideCall[]): void {
-    const name = lastName(call.callee);
-    for (const callee of this.resolver.resolve(call.callee, undefined)) {
-      for (const routine of this.routinesCalled(callee))
-        if (routine.callers.at(-1) !== call) routine.callers.push(call);
-      if (callee.is === 'literal' || callee.is === 'module') continue;
-      const api = apiOf(callee);
-      if (loadsModules(api)) this.resolver.resolve(call, undefined);
-      // A path is often a plain value by the time it is written to, so these go by the method alone.
-      const known = /^(?:write_text|write_bytes)$/.test(name)
-        ? `pathlib.${name}`
-        : name === 'write'
-          ? (api ?? 'write')
-          : api;
-      const last = found.at(-1);
-      if (known && this.matters(known) && !(last?.call === call && last.api === known))
-        found.push({ call, api: known });
+    const { routines, apis } = this.targetsOf(call.callee);
+    for (const routine of routines) routine.callers.push(call);
+    for (const api of apis) {
+      if (loadsModules(api)) this.values(call);
+      found.push({ call, api });
     }
-    if (!TAKES_CALLBACK.test(name)) return;
+    if (call.args.length === 0 || !TAKES_CALLBACK.test(lastName(call.callee))) return;
     for (const arg of call.args) {
       if (arg.op !== 'name' && arg.op !== 'member') continue;
-      for (const routine of routinesIn(this.resolver.resolve(arg, undefined))) routine.passedTo.push(call);
+      for (const routine of routinesIn(this.values(arg))) routine.passedTo.push(call);
     }
   }
 
+  private values(expr: Expr): readonly Value[] {
+    return this.resolver.ask(STEPS, () => this.resolver.resolve(expr, undefined));
+  }
+
+  private targetsOf(callee: Expr): Targets {
+    const owner = callee.op === 'member' ? callee.of : callee;
+    const key = callee.op === 'member' ? callee.key : CALLED_ITSELF;
+    if (owner.op !== 'name' || typeof key !== 'string') return this.findTargets(callee);
+    const variable = variableOf(owner);
+    const byKey = this.known.get(variable) ?? new Map<string, Targets>();
+    const targets = byKey.get(key) ?? this.findTargets(callee);
+    this.known.set(variable, byKey.set(key, targets));
+    return targets;
+  }
+
+  private findTargets(callee: Expr): Targets {
+    const name = lastName(callee);
+    const [routines, apis]: [Routine[], string[]] = [[], []];
+    for (const value of this.values(callee)) {
+      for (const routine of this.routinesCalled(value)) if (!routines.includes(routine)) routines.push(routine);
+      if (value.is === 'literal' || value.is === 'module') continue;
+      // A path is often a plain value by the time it is written to, so these go by the method alone.
+      const writesPath = name === 'write_text' || name === 'write_bytes';
+      const api = writesPath ? `pathlib.${name}` : (apiOf(value) ?? (name === 'write' ? name : undefined));
+      if (api && !apis.includes(api) && this.matters(api)) apis.push(api);
+    }
+    return { routines, apis };
+  }
+
   private routinesCalled(callee: Value): Routine[] {
-    if (callee.is === 'module')
-      return callee.unit ? routinesIn(this.resolver.resolve(callee.unit.exports, undefined)) : [];
+    if (callee.is === 'module') return callee.unit ? routinesIn(this.values(callee.unit.exports)) : [];
     if (callee.is !== 'literal') return [];
     if (callee.expr.op !== 'fields') return callee.expr.op === 'routine' ? [callee.expr] : [];
     const constructor = callee.expr.instance && constructorOf(callee.expr);

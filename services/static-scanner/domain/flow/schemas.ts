@@ -23,6 +23,7 @@ const TYPES = new Map(
   }),
 );
 const DEEPEST = 8;
+const PARAGRAPH = /\n[ \t]*\n/;
 
 export function isJson(value: unknown): value is Json {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -77,7 +78,8 @@ export class Schemas {
       .ofValues(values)
       .map(shown)
       .filter((text) => text !== '…');
-    return texts.length > 0 ? texts.join('\n\n') : undefined;
+    // Readings mostly differ in one place, so a paragraph that they share is kept once.
+    return texts.length > 1 ? [...new Set(texts.flatMap((text) => text.split(PARAGRAPH)))].join('\n\n') : texts[0];
   }
 
   private json(expr: Expr | undefined, context: Context, depth: number): unknown {

@@ -13,9 +13,15 @@ const SCHEMA_KEYS = ['inputSchema', 'input_schema', 'parameters', 'schema', 'par
 const HANDLER_KEYS = ['handler', 'execute', 'callback', 'cb', 'handle', 'run', 'fn'];
 const REGISTERS_TOOL = /^(?:tool|registerTool|add_?[tT]ool|register_tool|defineTool)$/;
 const REGISTERS_PROMPT = /^(?:prompt|registerPrompt|resource|registerResource)$/;
+const ROUTES = /^(?:get|post|put|patch|delete|all|route|api_route)$/;
+/** Most calls fail this one test, and are spared the others. */
+const MAY_REGISTER = new RegExp(
+  [REGISTERS_TOOL, REGISTERS_PROMPT, ROUTES, /^(?:setRequestHandler|createServer)$/]
+    .map(({ source }) => source)
+    .join('|'),
+);
 /** A project's own decorators, as in `@tools.reader(...)`. */
 const TOOL_REGISTRY = /(?:^|_)(?:tools?|tool_?registry)$/i;
-const ROUTES = /^(?:get|post|put|patch|delete|all|route|api_route)$/;
 
 export interface FoundTool {
   readonly definition: ToolDefinition;
@@ -56,7 +62,7 @@ export class ToolFinder {
     for (const call of unit.calls) {
       if (call.args.length === 0) continue;
       const name = lastName(call.callee.op === 'call' ? call.callee.callee : call.callee);
-      if (name.length >= 3) this.registration(name, call);
+      if (call.args[0]?.op === 'routine' || MAY_REGISTER.test(name)) this.registration(name, call);
     }
     for (const record of unit.described) {
       if (!this.consumed.has(record)) this.resolver.ask(STEPS, () => this.described(record));

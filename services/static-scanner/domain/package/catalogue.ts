@@ -90,8 +90,9 @@ export class Catalogue {
     const tail = rest.at(-1) ?? '';
     const isSpecific = /\w\.\w+$/.test(tail) || looksLikeTest(head);
     if (path.startsWith(HOLE) && !isSpecific) return [];
+    const [withEnding, atTop] = [`${tail}.js`, tail.replace(/^\//, '')];
     const fits = (file: string): boolean =>
-      file.startsWith(head) && (`/${file}`.endsWith(tail) || file.endsWith(`${tail}.js`));
+      file.startsWith(head) && (file.endsWith(tail) || file.endsWith(withEnding) || file === atTop);
     return this.paths
       .filter((file) => fits(file) && (isSpecific || (languageByName(file) && !looksLikeTest(file))))
       .slice(0, MOST_MATCHES);

@@ -1,6 +1,7 @@
 import { visitorKeys } from 'oxc-parser';
 import type * as Js from 'oxc-parser';
 import type { Builder } from './builder.js';
+import { Bundle } from './bundles.js';
 import { combine, list, NOTHING, REQUIRE, text, UNKNOWN } from './form.js';
 import type { Expr, Field, Routine } from './form.js';
 import { invoke } from './idioms.js';
@@ -17,8 +18,11 @@ export type Binding = 'block' | 'function' | 'assign';
 export abstract class JavaScriptExpressions {
   /** What `this` is in the code being lowered. */
   protected self: Expr = UNKNOWN;
+  private readonly bundle: Bundle;
 
-  constructor(protected readonly build: Builder) {}
+  constructor(protected readonly build: Builder) {
+    this.bundle = new Bundle(build);
+  }
 
   protected abstract routine(node: Js.Function | Js.ArrowFunctionExpression, self: Expr): Routine;
   protected abstract classOf(node: Js.Class): Expr;
@@ -38,8 +42,11 @@ export abstract class JavaScriptExpressions {
       case 'MemberExpression':
         return build.member(this.expression(node.object), this.key(node.property, node.computed), node);
       case 'CallExpression':
-      case 'NewExpression':
-        return invoke(build, this.expression(node.callee), this.all(node.arguments), undefined, node);
+      case 'NewExpression': {
+        const callee = this.expression(node.callee);
+        const args = this.all(node.arguments);
+        return this.bundle.called(callee, args, invoke(build, callee, args, undefined, node), node);
+      }
       case 'ThisExpression':
         return this.self;
       case 'BinaryExpression': {
@@ -67,7 +74,7 @@ export abstract class JavaScriptExpressions {
       case 'ObjectExpression':
         return this.object(node);
       case 'ArrayExpression':
-        return list(this.all(node.elements));
+        return this.array(node);
       case 'ArrowFunctionExpression':
         return this.routine(node, this.self);
       case 'FunctionExpression':
@@ -175,6 +182,13 @@ export abstract class JavaScriptExpressions {
     return parts.length === 1 && parts[0] ? parts[0] : combine('concat', parts);
   }
 
+  private array(node: Js.ArrayExpression): Expr {
+    const items = this.all(node.elements);
+    if (items.at(-1)?.op === 'routine')
+      this.bundle.table(items.flatMap((value, index) => (value === NOTHING ? [] : { key: String(index), value })));
+    return list(items);
+  }
+
   private object(node: Js.ObjectExpression): Expr {
     let self: ReturnType<Builder['temporary']> | undefined;
     const fields = node.properties.map((property): Field => {
@@ -186,6 +200,7 @@ export abstract class JavaScriptExpressions {
       if (typeof key === 'string') method.name = key;
       return { key, value: property.kind === 'get' ? combine('either', method.returns) : method };
     });
+    this.bundle.table(fields);
     const record = this.build.fields(fields, node);
     self?.variable.values.push(record);
     return record;

@@ -1,0 +1,85 @@
+import type { Builder } from './builder.js';
+import { combine, lastName } from './form.js';
+import type { Expr, Field, Name, Routine, Span, Variable } from './form.js';
+
+const LOADER = /^__(?:webpack|nccwpck)_require__$/;
+
+/** A minifier gives it a name of a letter or two. */
+function mayBeLoader(name: string): boolean {
+  return name.length <= 2 || LOADER.test(name);
+}
+
+/** Joins up the modules that webpack and esbuild pack into one file. */
+export class Bundle {
+  private readonly modules = new Map<string, { variable: Variable; reference: Name }>();
+
+  /** Only then are modules known by name as well as by number. */
+  private readonly isWebpack: boolean;
+
+  constructor(private readonly build: Builder) {
+    this.isWebpack = build.unit.text.includes('__webpack_require__');
+  }
+
+  /** Takes a record or list of nothing but functions for webpack's table of `(module, exports, load) => …`. */
+  table(fields: readonly Field[]): void {
+    if (!fields.every(({ value }) => value.op === 'routine' && value.parameters.length <= 3)) return;
+    for (const { key, value } of fields) {
+      if (typeof key !== 'string' || value.op !== 'routine' || !(this.isWebpack || /^\d/.test(key))) continue;
+      const [module, exports] = value.parameters;
+      this.module(key).variable.values.push(this.exportsOf(value, module, exports));
+    }
+  }
+
+  /** What a call gives, if it is one that a bundler writes. `written` is its value as an ordinary call. */
+  called(callee: Expr, args: readonly Expr[], written: Expr, span: Span): Expr {
+    const name = lastName(callee);
+    if (name === '__commonJS') return this.wrapped(args[0], span) ?? written;
+    const isOnLoader = callee.op === 'member' && callee.of.op === 'name' && mayBeLoader(callee.of.name);
+    if (name === '__export' || (name === 'd' && isOnLoader)) this.define(args, span);
+    const [first] = args;
+    if (args.length !== 1 || !first) return written;
+    // `load.n(module)` gives a function that returns the module.
+    if (name === 'n' && isOnLoader) return combine('either', [this.getter(first, span), written]);
+    const loads =
+      callee.op === 'name' && first.op === 'text' && (first.type === 'number' ? mayBeLoader(name) : LOADER.test(name));
+    return loads ? combine('either', [this.module(first.text).reference, written]) : written;
+  }
+
+  /** esbuild's `__commonJS({ path(exports, module) {} })`, which gives a function that returns the exports. */
+  private wrapped(table: Expr | undefined, span: Span): Expr | undefined {
+    const body = table?.op === 'fields' ? table.fields[0]?.value : table;
+    if (body?.op !== 'routine') return undefined;
+    const [exports, module] = body.parameters;
+    this.build.call(body, [], undefined, span);
+    return this.getter(this.exportsOf(body, module, exports), span);
+  }
+
+  /** `load.d(exports, { name: () => value })` and `__export` define exports through getters. */
+  private define([target, getters]: readonly Expr[], span: Span): void {
+    if (!target || getters?.op !== 'fields') return;
+    for (const { key, value } of getters.fields) {
+      if (key !== null && value.op === 'routine')
+        this.build.assign(this.build.member(target, key, span), combine('either', value.returns));
+    }
+  }
+
+  private getter(value: Expr, span: Span): Routine {
+    return this.build.inRoutine('', span, () => this.build.routine.returns.push(value));
+  }
+
+  private exportsOf(body: Routine, module: Variable | undefined, exports: Variable | undefined): Expr {
+    const { build } = this;
+    const named = (variable: Variable): Name => ({ ...build.reference(variable.name), variable });
+    const parts = [exports && named(exports), module && build.member(named(module), 'exports', body)];
+    return combine(
+      'either',
+      parts.filter((part) => part !== undefined),
+    );
+  }
+
+  private module(id: string): { variable: Variable; reference: Name } {
+    const module = this.modules.get(id) ?? this.build.temporary();
+    this.modules.set(id, module);
+    return module;
+  }
+}
