@@ -1,4 +1,6 @@
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { readSettings } from '../infra/config/settings.js';
+import { openDatabase } from '../infra/database/open.js';
 import { eventually, onBothBuses } from './harness/index.js';
 import { advisory } from './loopback/osv-bucket.js';
 import { PypiIndex } from './loopback/pypi-index.js';
@@ -93,6 +95,22 @@ onBothBuses('noticing releases', (bus) => {
     await pypi.publish({ name: 'Py_Tool', version: '1.1' });
     await reaches('pypi:py-tool', '1.1');
     expect(pypi.requests.filter(({ body }) => body.includes('last_serial'))).toHaveLength(1);
+  });
+
+  test('an upgrade with new detection rules checks stored tools again, and raises nothing if they pass', async () => {
+    const { npm, stillsafe } = world;
+    npm.publish({ name: 'stored', version: '1.0.0' });
+    const list = await world.watch('upgrade', ['npm:stored']);
+    const { checked_at } = await stillsafe.tool('npm:stored');
+
+    await stillsafe.kill();
+    const store = await openDatabase(readSettings(stillsafe.env));
+    await store.db.run('update cache.detection set version = version - 1').finally(() => store.close());
+    await stillsafe.restart();
+
+    await eventually(async () => (await stillsafe.tool('npm:stored')).checked_at > checked_at);
+    await world.drain('npm:stored');
+    expect(await list.types()).toEqual(['watch.started']);
   });
 
   test('after downtime it checks a release that came and went, and re-runs what is due', async () => {

@@ -1,5 +1,4 @@
 // A large watched catalog, made by checking one tool for real and copying its rows in bulk.
-import { readFileSync } from 'node:fs';
 import chunk from 'lodash-es/chunk.js';
 import { EvidenceIndex } from '../../contracts/bundle.js';
 import { Release } from '../../contracts/evidence/release.js';
@@ -14,6 +13,7 @@ import type { Bus } from '../harness/stores.js';
 import { NpmRegistry } from '../../infra/loopback/npm-registry.js';
 import type { OsvBucket, OsvDocument } from '../loopback/osv-bucket.js';
 import { Receiver } from '../loopback/receiver.js';
+import { cpuSeconds, peakMegabytes } from './process-usage.js';
 
 const TEMPLATE = 'fleet-template';
 export const PATIENCE_MS = 900_000;
@@ -166,14 +166,10 @@ export class Fleet {
 
   /** Each process's peak resident memory in megabytes, and the processor time that it has used in seconds. */
   usage() {
-    return this.stillsafe.processes.map(({ child }) => {
-      const status = readFileSync(`/proc/${child.pid}/status`, 'utf8');
-      const [user, system] = readFileSync(`/proc/${child.pid}/stat`, 'utf8').split(' ').slice(13, 15);
-      return {
-        megabytes: Math.round(Number(/VmHWM:\s*(\d+)/.exec(status)![1]) / 1024),
-        seconds: (Number(user) + Number(system)) / 100,
-      };
-    });
+    return this.stillsafe.processes.map(({ child }) => ({
+      megabytes: peakMegabytes(child.pid!),
+      seconds: cpuSeconds(child.pid!),
+    }));
   }
 
   async stop() {

@@ -29,3 +29,8 @@ export function cpuSeconds(pid: number) {
 export function residentMegabytes(pid: number) {
   return (sum(familyOf(pid).map((member) => statOf(member)[21] ?? 0)) * 4096) / 1e6;
 }
+
+/** The most that the process itself has held. */
+export function peakMegabytes(pid: number) {
+  return Math.round(Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))![1]) / 1024);
+}

@@ -1,9 +1,10 @@
 // The static scanner on the corpus: CPU time against bare parsing and GuardDog, memory, growth, and false alarms.
-// CORPUS names a folder in which to keep the archives. GUARDDOG names its program; without it that baseline is left out.
+// CORPUS names a folder in which to keep the archives. Without `guarddog` on the path, that baseline is left out.
 import { execFileSync, spawnSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
+import which from 'which';
 import { unpack } from '../../infra/archive/unpack.js';
 import { ENGINE_FLAGS } from '../../services/static-scanner/process/scanner-process.js';
 import { ROOT, scratch, sharedLines } from '../harness/paths.js';
@@ -62,7 +63,7 @@ function guardDog(program: string, folder: string): { seconds: number; label: st
   };
 }
 
-const { GUARDDOG } = process.env;
+const GUARDDOG = which.sync('guarddog', { nothrow: true });
 const rounds = Array.from({ length: ROUNDS }, () => ({
   parse: measure('parse', folders),
   scan: measure('scan', folders),

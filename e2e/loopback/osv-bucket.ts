@@ -83,7 +83,11 @@ export class OsvBucket {
   }
 
   /** Adds or replaces records. One without a `modified` is dated now. */
-  async publish(...documents: OsvDocument[]): Promise<void> {
+  publish(...documents: OsvDocument[]): Promise<void> {
+    return this.publishAll(documents);
+  }
+
+  async publishAll(documents: readonly OsvDocument[]): Promise<void> {
     const touched = new Set<string>();
     for (const document of documents) {
       const record = { ...document, modified: document.modified ?? this.now() };

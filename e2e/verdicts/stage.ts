@@ -33,10 +33,10 @@ export class Stage {
   url = '';
   private clock = 0;
 
-  async start(bus: Bus, runtime = Runtime) {
+  async start(bus: Bus) {
     const env = { STILLSAFE_PORT: '0', STILLSAFE_TOKEN: TOKEN, STILLSAFE_PUBLIC: 'true', STILLSAFE_SOURCES: 'none' };
     const names = ['scoring', 'certification', 'api'] as const;
-    this.runtime = await runtime.create(readSettings({ ...env, ...(await newStore(bus)) }), names);
+    this.runtime = await Runtime.create(readSettings({ ...env, ...(await newStore(bus)) }), names);
     this.events = new EventStore('ingest', this.db, this.runtime.platform.log);
     this.url = (await this.runtime.start())!;
   }
