@@ -9,7 +9,7 @@ import { unpack } from '../../infra/archive/unpack.js';
 import { ENGINE_FLAGS } from '../../services/static-scanner/process/scanner-process.js';
 import { ROOT, scratch, sharedLines } from '../harness/paths.js';
 
-const ROUNDS = 3;
+const ROUNDS = 5;
 const corpus = process.env.CORPUS ?? join(tmpdir(), 'stillsafe-corpus');
 if (!existsSync(corpus)) {
   mkdirSync(corpus, { recursive: true });

@@ -63,6 +63,28 @@ it('names large obfuscated files, for drift', () => {
   expect(scanOf(js(scrambled.repeat(300), { 'small.js': scrambled })).obfuscated_files).toEqual(['index.js']);
 });
 
+describe('a large file, which is parsed in pieces', () => {
+  const filler = (name: string) => Array.from({ length: 9000 }, (_, n) => `\nvar ${name}${n} = ${n};`).join('');
+
+  it.each([
+    ['declarations', filler('a')],
+    ['a block', `{${filler('a')}\n}`],
+    ['a comment', `/*${filler('a')}\nvar x = ${PAYLOAD};${filler('c')}*/`],
+    ['a template', `\`${filler('a')}\nvar x = ${PAYLOAD};${filler('c')}\``],
+  ])('keeps flows and lines across %s', (_name, between) => {
+    const before = `const p = atob('${base64('console.log(1)')}');${between}${filler('b')}\n`;
+    expect(scanOf(js(`${before}eval(p);`))).toMatchObject({
+      skipped: [],
+      findings: [{ line: before.split('\n').length, excerpt: { text: 'eval(p);' }, origin: { line: 1 } }],
+    });
+  });
+
+  it('names the line of a syntax error', () => {
+    const { skipped } = scanOf(js(`${filler('a')}${filler('b')}\nvar = ;${filler('c')}`));
+    expect(skipped).toMatchObject([{ reason: 'it has a syntax error on line 18002' }]);
+  });
+});
+
 describe('code that cannot be read', () => {
   it.each<[string, Files, RegExp]>([
     ['a syntax error', js('\nfunction ('), /syntax error on line 2/],

@@ -8,12 +8,16 @@ export const ENGINE_FLAGS = [
   // Half the usual thread stack: honest generated code nests deeper than Node's default allows.
   '--stack-size=4000',
   // Syntax trees die young, and a larger nursery keeps them out of the old heap.
+  '--min-semi-space-size=32',
   '--max-semi-space-size=64',
-  // A scan is too short to repay inlining into large recursive functions, or handing collection to other threads.
-  '--no-turbo-inlining',
+  '--initial-old-space-size=256',
+  '--no-allocation-site-pretenuring',
+  // A scan is too short to repay collecting on other threads, or compiling its large functions early and often.
   '--single-threaded-gc',
   '--no-incremental-marking',
+  '--no-turbo-inlining',
   '--wasm-tiering-budget=20000000',
+  ...(process.version.startsWith('v20.') ? ['--interrupt-budget=500000', '--no-track-field-types'] : []),
 ];
 
 export interface Death {

@@ -30,6 +30,8 @@ catches('decoded_payload_executed', 'critical', {
   'a data file': js("eval(atob(require('fs').readFileSync(__dirname + '/a.dat', 'utf8')))", { 'a.dat': ENCODED }),
   'another module': js("eval(require('./test/d')())", { 'test/d.js': `module.exports = () => atob('${ENCODED}');` }),
   'a module with any ending': js("require('./logo.png')", { 'logo.png': `eval(atob('${ENCODED}'))` }),
+  'what a script reads as a comment': js(`let a = 1, b = 1; a <!--b; eval(atob('${ENCODED}'))`),
+  'what a script reads as a string': js(`await /'/; eval(atob("${ENCODED}")) //'`),
   'a data URL': js(`import('data:text/javascript;base64,${ENCODED}')`),
   'a suppression comment': js(`// stillsafe-ignore nosemgrep\neval(atob('${ENCODED}'))`, { '.stillsafeignore': '*' }),
   'an encoded PowerShell command': hook(`powershell -enc ${ENCODED}`),

@@ -2,45 +2,18 @@ import { CHECKED, HOLE, REQUIRE, UNKNOWN } from '../syntax/form.js';
 import type { Call, Expr, Fields, Member, Routine, Variable } from '../syntax/form.js';
 import { variableOf } from '../syntax/scopes.js';
 import { apiByName, loadsModules, memberApi, moduleApi, resultApi } from './api-names.js';
+import { frameFor, frameOf } from './frames.js';
+import { Gathered, NONE, UNKNOWNS } from './gathered.js';
 import { argumentFor, constructorOf, fieldsFor, itemsFor } from './records.js';
 import { Texts } from './texts.js';
 import { apiOf } from './values.js';
-import type { Context, Frame, Module, Modules, Resolving, Value } from './values.js';
+import type { Context, Module, Modules, Resolving, Value } from './values.js';
 
-const UNKNOWNS: readonly Value[] = [{ is: 'unknown' }];
-const NONE: readonly Value[] = [];
-const WIDTH = 48;
 const DEPTH = 160;
 const CALL_DEPTH = 6;
 /** Methods that every string, list or dictionary has. Only these are looked for beyond a record's own fields. */
 const BUILT_IN =
   /^(?:get|pop|items|values|keys|entries|copy|toString|join|concat|slice|model_\w+|parse_obj|dict|json)$/;
-
-export function frameOf(routine: Routine, call: Call, caller: Context, outer: Context): Frame {
-  return { routine, call, caller, outer, depth: (caller?.depth ?? 0) + 1, variables: new Map() };
-}
-
-/** The innermost frame on which a variable's value can depend. */
-function frameFor({ owner }: Variable, context: Context): Context {
-  for (let frame = context; frame; frame = frame.outer) {
-    for (let routine: Routine | undefined = owner; routine; routine = routine.parent) {
-      if (routine === frame.routine) return frame;
-    }
-  }
-  return undefined;
-}
-
-/** Most merges have one side empty, and then nothing is copied. */
-function merged(values: readonly Value[], more: readonly Value[]): readonly Value[] {
-  if (values.length === 0) return more;
-  if (more.length === 0) return values;
-  const all = values.slice();
-  for (const value of more) {
-    if (all.length >= WIDTH) return [...all, ...UNKNOWNS];
-    if (!values.includes(value)) all.push(value);
-  }
-  return all;
-}
 
 /**
  * Answers "what may this expression be?" on demand, by following variables, members, imports and calls backwards.
@@ -149,25 +122,25 @@ export class Resolver implements Resolving {
   }
 
   private resolveAll(exprs: readonly Expr[], context: Context): readonly Value[] {
-    let values = NONE;
+    const values = new Gathered();
     for (const expr of exprs) {
-      if (this.isSpent(values)) return merged(values, UNKNOWNS);
-      values = merged(values, this.resolve(expr, context));
+      if (this.isSpent(values)) return values.cutShort();
+      values.add(this.resolve(expr, context));
     }
-    return values;
+    return values.all;
   }
 
   private members(member: Member, context: Context): readonly Value[] {
     const owners = this.resolve(member.of, context);
     const names = this.namesOf(member.key, context);
-    let values = NONE;
+    const values = new Gathered();
     for (const owner of owners) {
       for (const name of names) {
-        if (this.isSpent(values)) return merged(values, UNKNOWNS);
-        values = merged(values, this.memberOf(owner, name, member, context));
+        if (this.isSpent(values)) return values.cutShort();
+        values.add(this.memberOf(owner, name, member, context));
       }
     }
-    return values;
+    return values.all;
   }
 
   private results(call: Call, context: Context): readonly Value[] {
@@ -190,16 +163,16 @@ export class Resolver implements Resolving {
   }
 
   private union<T>(items: readonly T[], valuesOf: (item: T) => readonly Value[]): readonly Value[] {
-    let values = NONE;
+    const values = new Gathered();
     for (const item of items) {
-      if (this.isSpent(values)) return merged(values, UNKNOWNS);
-      values = merged(values, valuesOf(item));
+      if (this.isSpent(values)) return values.cutShort();
+      values.add(valuesOf(item));
     }
-    return values;
+    return values.all;
   }
 
-  private isSpent(values: readonly Value[]): boolean {
-    return this.steps <= 0 || values.length >= WIDTH;
+  private isSpent(values: Gathered): boolean {
+    return this.steps <= 0 || values.isFull;
   }
 
   private variable(variable: Variable, context: Context): readonly Value[] {
@@ -241,13 +214,13 @@ export class Resolver implements Resolving {
     member: Member,
     context: Context,
   ): readonly Value[] {
-    let found = NONE;
+    const found = new Gathered();
     for (const { key, value: held } of fieldsFor(record, name)) {
-      if (this.isSpent(found)) return merged(found, UNKNOWNS);
-      if (key === null) found = merged(found, this.membersOfAll(this.resolve(held, inner), name, member, context));
-      else if (this.answersTo(key, name, inner)) found = merged(found, this.resolve(held, inner));
+      if (this.isSpent(found)) return found.cutShort();
+      if (key === null) found.add(this.membersOfAll(this.resolve(held, inner), name, member, context));
+      else if (this.answersTo(key, name, inner)) found.add(this.resolve(held, inner));
     }
-    if (found.length > 0 || name === undefined || !BUILT_IN.test(name)) return found;
+    if (found.all.length > 0 || name === undefined || !BUILT_IN.test(name)) return found.all;
     return [{ is: 'part', api: undefined, of: value, name, member, context }];
   }
 

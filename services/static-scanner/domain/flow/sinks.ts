@@ -3,12 +3,12 @@ import type { Effect, EffectKind, Taint, Word } from '../effect.js';
 import type { Host } from '../host.js';
 import { Shell } from '../shell/shell.js';
 import { HOLE, list, ROOT, siteOf } from '../syntax/form.js';
-import type { Call, Expr, Routine } from '../syntax/form.js';
+import type { Expr } from '../syntax/form.js';
 import { loadsModules } from './api-names.js';
 import * as apis from './apis.js';
 import { Destinations } from './destinations.js';
+import { contextsOf } from './frames.js';
 import type { OutsideCall } from './linker.js';
-import { frameOf } from './resolver.js';
 import type { Resolver } from './resolver.js';
 import { harmlessIn, Schemas } from './schemas.js';
 import { Taints } from './taints.js';
@@ -19,7 +19,6 @@ import type { Context, Result, Value } from './values.js';
 const STEPS = 6000;
 /** For a sink's other callers, once one has used up its steps: they mostly lead into the same tangle. */
 const FEWER_STEPS = 1000;
-const MOST_CONTEXTS = 24;
 const CONTEXT_DEPTH = 3;
 const MOST_COMMANDS = 6;
 /** How browsers and Deno name a dependency. Node does not load it. */
@@ -47,22 +46,6 @@ const SILENT: Host = {
 
 export function isSink(api: string): boolean {
   return loadsModules(api) || api === 'os.dup2' || SINKS.some((pattern) => pattern.test(api));
-}
-
-/** Each way in which a function is reached, so that one caller's address is not paired with another's secret. */
-function contextsOf(routine: Routine | undefined, depth: number): Context[] {
-  if (!routine || depth === 0) return [undefined];
-  const { callers, parameters, passedTo } = routine;
-  if (callers.length === 0 || parameters.every(({ position }) => position === undefined))
-    return contextsOf(routine.parent, depth);
-  if (callers.length > MOST_CONTEXTS) return [undefined];
-  const framed = (contexts: (call: Call) => Context[]): Context[] =>
-    callers.flatMap((call) => contexts(call).map((caller) => frameOf(routine, call, caller, undefined)));
-  const deep = framed((call) => contextsOf(call.within, depth - 1));
-  return [
-    ...(deep.length > MOST_CONTEXTS ? framed(() => [undefined]) : deep),
-    ...(passedTo.length > 0 ? [undefined] : []),
-  ];
 }
 
 /** Turns the calls that leave the process into effects, each with what flows into it. */

@@ -15,6 +15,9 @@ function foldersAbove(path: string): string[] {
 
 /** Follows the import rules of Node and Python, as far as the package's own files. */
 export class Imports {
+  /** By folder and specifier: neighbours import the same things. */
+  private readonly resolved = new Map<string, readonly string[]>();
+
   constructor(
     private readonly catalogue: Catalogue,
     private readonly manifests: Manifests,
@@ -28,7 +31,14 @@ export class Imports {
       .map((path) => `${ROOT}/${posix.join(folder, path).replaceAll('*', HOLE)}`);
   }
 
-  javascript(specifier: string, from: string): string[] {
+  javascript(specifier: string, from: string): readonly string[] {
+    const key = `${posix.dirname(from)}\0${specifier}`;
+    const found = this.resolved.get(key) ?? this.resolve(specifier, from);
+    this.resolved.set(key, found);
+    return found;
+  }
+
+  private resolve(specifier: string, from: string): string[] {
     const { catalogue } = this;
     const inFolder = (folder: string): string[] =>
       this.declaredBy(folder).flatMap((path) => catalogue.named(path, from));

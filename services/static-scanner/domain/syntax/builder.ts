@@ -7,7 +7,7 @@ const SCRIPT_NAME = /^[\w@./-]+\.(?:[cm]?[jt]s|py|sh)$/;
 const ESCAPED_LETTER = /\\(?:x|u00)(?:[46][1-9a-f]|[57][0-9a])|\\1[0-7]{2}/gi;
 const LONGEST_PATH = 200;
 
-function newRoutine(unit: Unit, parent: Routine | undefined, name: string, { start, end }: Span): Routine {
+function newRoutine(unit: Unit, parent: Routine | undefined, name: string, start: number, end: number): Routine {
   return {
     op: 'routine',
     unit,
@@ -32,6 +32,8 @@ function mayDefineTool(fields: readonly Field[]): boolean {
 
 /** Assembles a unit as a front end walks its syntax tree in source order. */
 export class Builder {
+  /** Where the text that spans are counted in starts within the file. */
+  offset = 0;
   routine: Routine;
   /** The outermost scope holds what the file uses without declaring. */
   scope: Scope = { parent: { parent: undefined, names: undefined }, names: undefined };
@@ -44,10 +46,12 @@ export class Builder {
   private readonly paths = new Map<Fields, Map<string, Field>>();
 
   constructor(readonly unit: Unit) {
-    this.routine = newRoutine(unit, undefined, '', { start: 0, end: 0 });
+    this.routine = newRoutine(unit, undefined, '', 0, 0);
   }
 
-  string(value: string, { start, end }: Span): Expr {
+  string(value: string, span: Span): Expr {
+    const start = span.start + this.offset;
+    const end = span.end + this.offset;
     if (value.length < LONGEST_PATH && SCRIPT_NAME.test(value)) this.unit.scriptNames.add(value);
     if (value.length >= 4 && end - start > value.length * 3 && /^[ -~\n]+$/.test(value)) {
       const escapes = this.unit.text.slice(start, end).match(ESCAPED_LETTER)?.length ?? 0;
@@ -68,11 +72,13 @@ export class Builder {
     return this.checkedNames?.has(name) ? this.checked(reference, span) : reference;
   }
 
-  member(of: Expr, index: string | Expr, { start, end }: Span): Expr {
+  member(of: Expr, index: string | Expr, span: Span): Expr {
+    const start = span.start + this.offset;
+    const end = span.end + this.offset;
     const key = typeof index !== 'string' && index.op === 'text' ? index.text : index;
     const member = { op: 'member', of, key, within: this.routine, start, end } as const;
     if (key === 'env' || key === 'environ') this.unit.environmentReads.push(member);
-    return typeof key === 'string' && this.checkedNames?.has(key) ? this.checked(member, member) : member;
+    return typeof key === 'string' && this.checkedNames?.has(key) ? this.checked(member, span) : member;
   }
 
   element(of: Expr, span: Span): Expr {
@@ -89,7 +95,9 @@ export class Builder {
     if (name !== '') (this.checkedNames ??= new Set()).add(name);
   }
 
-  fields(fields: Field[], { start, end }: Span): Fields {
+  fields(fields: Field[], span: Span): Fields {
+    const start = span.start + this.offset;
+    const end = span.end + this.offset;
     const record: Fields = {
       op: 'fields',
       fields,
@@ -105,7 +113,9 @@ export class Builder {
   }
 
   /** A call as written. `invoke` first rewrites the idioms that both languages share. */
-  call(callee: Expr, args: readonly Expr[], named: Fields | undefined, { start, end }: Span): Call {
+  call(callee: Expr, args: readonly Expr[], named: Fields | undefined, span: Span): Call {
+    const start = span.start + this.offset;
+    const end = span.end + this.offset;
     const call: Call = { op: 'call', callee, args, named, within: this.routine, start, end };
     this.unit.calls.push(call);
     for (const arg of args) if (arg.op === 'routine') arg.passedTo.push(call);
@@ -113,7 +123,7 @@ export class Builder {
   }
 
   declare(name: string, reach: 'block' | 'function', at: number): Variable {
-    if (name.length > 5 && SCRAMBLED_NAME.test(name)) this.unit.spelling.scrambledNames.push(at);
+    if (name.length > 5 && SCRAMBLED_NAME.test(name)) this.unit.spelling.scrambledNames.push(at + this.offset);
     return declareIn(reach === 'block' ? this.scope : this.routineScope, name, this.routine);
   }
 
@@ -149,7 +159,7 @@ export class Builder {
   }
 
   condition(test: Expr, start: number, leaves?: Condition['leaves']): void {
-    this.routine.conditions.push({ test, start, leaves });
+    this.routine.conditions.push({ test, start: start + this.offset, leaves });
   }
 
   /** Returns the scope to put back when the block ends. */
@@ -162,7 +172,7 @@ export class Builder {
   inRoutine(name: string, span: Span, lower: () => void): Routine {
     const { routine, routineScope, checkedNames } = this;
     const scope = this.openBlock();
-    const inner = newRoutine(this.unit, routine, name, span);
+    const inner = newRoutine(this.unit, routine, name, span.start + this.offset, span.end + this.offset);
     this.routine = inner;
     this.routineScope = this.scope;
     this.checkedNames = checkedNames && new Set(checkedNames);

@@ -21,12 +21,12 @@ export class Bundle {
   }
 
   /** Takes a record or list of nothing but functions for webpack's table of `(module, exports, load) => …`. */
-  table(fields: readonly Field[]): void {
+  table(fields: readonly Field[], span: Span): void {
     if (!fields.every(({ value }) => value.op === 'routine' && value.parameters.length <= 3)) return;
     for (const { key, value } of fields) {
       if (typeof key !== 'string' || value.op !== 'routine' || !(this.isWebpack || /^\d/.test(key))) continue;
       const [module, exports] = value.parameters;
-      this.module(key).variable.values.push(this.exportsOf(value, module, exports));
+      this.module(key).variable.values.push(this.exportsOf(module, exports, span));
     }
   }
 
@@ -51,7 +51,7 @@ export class Bundle {
     if (body?.op !== 'routine') return undefined;
     const [exports, module] = body.parameters;
     this.build.call(body, [], undefined, span);
-    return this.getter(this.exportsOf(body, module, exports), span);
+    return this.getter(this.exportsOf(module, exports, span), span);
   }
 
   /** `load.d(exports, { name: () => value })` and `__export` define exports through getters. */
@@ -67,10 +67,10 @@ export class Bundle {
     return this.build.inRoutine('', span, () => this.build.routine.returns.push(value));
   }
 
-  private exportsOf(body: Routine, module: Variable | undefined, exports: Variable | undefined): Expr {
+  private exportsOf(module: Variable | undefined, exports: Variable | undefined, span: Span): Expr {
     const { build } = this;
     const named = (variable: Variable): Name => ({ ...build.reference(variable.name), variable });
-    const parts = [exports && named(exports), module && build.member(named(module), 'exports', body)];
+    const parts = [exports && named(exports), module && build.member(named(module), 'exports', span)];
     return combine(
       'either',
       parts.filter((part) => part !== undefined),

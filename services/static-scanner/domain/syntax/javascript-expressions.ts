@@ -16,6 +16,8 @@ export type Binding = 'block' | 'function' | 'assign';
 
 /** Lowers expressions. Statements, and the functions and classes that hold them, are left to the subclass. */
 export abstract class JavaScriptExpressions {
+  /** Whether `await` was read as a name, as only a script does. */
+  namesAwait = false;
   /** What `this` is in the code being lowered. */
   protected self: Expr = UNKNOWN;
   private readonly bundle: Bundle;
@@ -32,6 +34,7 @@ export abstract class JavaScriptExpressions {
     const { build } = this;
     switch (node.type) {
       case 'Identifier':
+        this.namesAwait ||= node.name === 'await';
         return node.name === 'undefined' ? NOTHING : build.read(node.name, node);
       case 'Literal':
         if (typeof node.value === 'string') return build.string(node.value, node);
@@ -185,7 +188,10 @@ export abstract class JavaScriptExpressions {
   private array(node: Js.ArrayExpression): Expr {
     const items = this.all(node.elements);
     if (items.at(-1)?.op === 'routine')
-      this.bundle.table(items.flatMap((value, index) => (value === NOTHING ? [] : { key: String(index), value })));
+      this.bundle.table(
+        items.flatMap((value, index) => (value === NOTHING ? [] : { key: String(index), value })),
+        node,
+      );
     return list(items);
   }
 
@@ -200,7 +206,7 @@ export abstract class JavaScriptExpressions {
       if (typeof key === 'string') method.name = key;
       return { key, value: property.kind === 'get' ? combine('either', method.returns) : method };
     });
-    this.bundle.table(fields);
+    this.bundle.table(fields, node);
     const record = this.build.fields(fields, node);
     self?.variable.values.push(record);
     return record;

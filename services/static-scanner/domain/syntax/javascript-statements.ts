@@ -1,4 +1,5 @@
 import type * as Js from 'oxc-parser';
+import type { Builder } from './builder.js';
 import { combine, lastName, NOTHING, REQUIRE, text, UNKNOWN } from './form.js';
 import type { Condition, Expr, Field, Routine, Span } from './form.js';
 import { JavaScriptExpressions } from './javascript-expressions.js';
@@ -18,16 +19,19 @@ function leaves(branch: Js.Statement): Condition['leaves'] {
 }
 
 export class JavaScriptStatements extends JavaScriptExpressions {
-  private exports: Expr = UNKNOWN;
+  private readonly exports: Expr;
 
-  program(node: Js.Program): void {
-    const { build } = this;
+  constructor(build: Builder) {
+    super(build);
     const span = { start: 0, end: 0 };
     build.declare('exports', 'function', 0);
     this.exports = build.reference('exports');
     const module = build.fields([{ key: 'exports', value: this.exports }], span);
     build.declare('module', 'function', 0).values.push(module, { op: 'api', api: 'module' });
     build.unit.exports = build.member(build.reference('module'), 'exports', span);
+  }
+
+  program(node: Js.Program): void {
     this.statements(node.body);
   }
 
