@@ -1,13 +1,10 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from '@jest/globals';
-import { needs, program, runCommand, scratch } from './harness/index.js';
+import { needs, runCommand, scratch } from './harness/index.js';
+import { isolation } from './harness/isolation.js';
 
-needs(
-  program('bwrap'),
-  program('strace'),
-  program('nft'),
-)('the demo, with a sandbox', () => {
+needs(isolation('bwrap'))('the demo, with a sandbox', () => {
   it('plays certified, bad release, revoked and alert', async () => {
     const { status, stdout } = await runCommand(['demo'], { STILLSAFE_SANDBOX: 'bwrap' });
     expect(stdout).toMatch(

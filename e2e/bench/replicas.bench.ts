@@ -8,21 +8,24 @@ import { Receiver } from '../loopback/receiver.js';
 import { eventually } from '../harness/eventually.js';
 import { cpuSeconds, familyOf } from './process-usage.js';
 
-const PACKAGES = 24;
-const FILES = 30;
+/** Small packages, which cost less to scan than to fetch and score, and large ones, which cost more. */
+const LOADS = [
+  { size: '200 kB', files: 30, packages: 60 },
+  { size: '4 MB', files: 600, packages: 24 },
+];
 
 const [npm, receiver] = await Promise.all([NpmRegistry.start(), Receiver.start()]);
 let published = 0;
 
-/** About 200 kB of code that no other package shares, so that no scan is reused. */
-function publish() {
+/** Code that no other package shares, so that no scan is reused. */
+function publish(length: number) {
   const name = `replica-${published++}`;
   const reader = (file: number, index: number) =>
     `exports.read${index} = async (name) => {\n  const text = await fs.promises.readFile(path.join('${name}', '${file}', name));\n` +
     `  return String(text).split('\\n').filter((line) => line.length > ${index});\n};\n`;
   const source = (file: number) =>
     `const fs = require('fs');\nconst path = require('path');\n${Array.from({ length: 36 }, (_, index) => reader(file, index)).join('')}`;
-  const files = Object.fromEntries(Array.from({ length: FILES }, (_, file) => [`${file || 'index'}.js`, source(file)]));
+  const files = Object.fromEntries(Array.from({ length }, (_, file) => [`${file || 'index'}.js`, source(file)]));
   npm.publish({ name, version: '1.0.0', files });
   return `npm:${name}`;
 }
@@ -35,8 +38,8 @@ const stillsafe = await Stillsafe.start('kafka', settings, [others]);
 const scanners: ServerProcess[] = [];
 
 /** Watches new packages, and times them up to the summary, which waits for every final verdict. */
-async function measure(count: number) {
-  const targets = Array.from({ length: count }, publish);
+async function measure(count: number, files: number) {
+  const targets = Array.from({ length: count }, () => publish(files));
   const scanning = () => scanners.reduce((total, { child }) => total + cpuSeconds(child.pid!), 0);
   const [started, idle, scanned, path] = [Date.now(), idleSeconds(), scanning(), `/${published}`];
   const channels = [{ type: 'webhook', url: receiver.url(path) }];
@@ -49,28 +52,25 @@ async function measure(count: number) {
   return { rate: (count * 60) / seconds, busy, scanners: cpu / seconds, each: cpu / count };
 }
 
-/** Each replica on a core of its own, as under a pod's CPU limit, or all of them free to use every core. */
-function confine(toOneCore: boolean) {
-  for (const [index, { child }] of scanners.entries()) {
-    const cores = toOneCore ? String(index) : `0-${cpus().length - 1}`;
-    for (const pid of familyOf(child.pid!)) execFileSync('taskset', ['-acp', cores, String(pid)]);
-  }
+/** A core of its own, as under a pod's CPU limit. */
+function confine({ child }: ServerProcess, core: number) {
+  for (const pid of familyOf(child.pid!)) execFileSync('taskset', ['-acp', String(core), String(pid)]);
 }
 
 try {
-  const alone = new Map<boolean, number>();
+  const alone = new Map<string, number>();
   for (const replicas of [1, 2]) {
-    scanners.push(new ServerProcess(['--services', 'static-scanner'], stillsafe.env));
-    await scanners.at(-1)!.ready();
-    await measure(8);
-    for (const confined of [true, false]) {
-      confine(confined);
-      const { rate, busy, scanners: cores, each } = await measure(PACKAGES);
-      if (replicas === 1) alone.set(confined, rate);
+    const scanner = new ServerProcess(['--services', 'static-scanner'], stillsafe.env);
+    scanners.push(scanner);
+    await scanner.ready();
+    confine(scanner, replicas - 1);
+    await measure(30, 100);
+    for (const { size, files, packages } of LOADS) {
+      const { rate, busy, scanners: cores, each } = await measure(packages, files);
+      if (replicas === 1) alone.set(size, rate);
       console.log(
-        `${replicas} × scanner, ${confined ? 'one core each' : 'unconfined'}: ${rate.toFixed(0)} verdicts a minute ` +
-          `(${(rate / alone.get(confined)!).toFixed(2)} times); ${busy.toFixed(2)} of ${cpus().length} cores busy, ` +
-          `${cores.toFixed(2)} with scanning, at ${each.toFixed(2)} CPU seconds a package`,
+        `${replicas} × scanner, ${size}: ${rate.toFixed(0)} verdicts a minute (${(rate / alone.get(size)!).toFixed(2)} times); ` +
+          `${busy.toFixed(2)} of ${cpus().length} cores busy, ${cores.toFixed(2)} with scanning, at ${each.toFixed(2)} CPU seconds a package`,
       );
     }
   }

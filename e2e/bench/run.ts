@@ -15,6 +15,10 @@ setUp();
 console.log(`${cpus().length} × ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB, Node ${process.version}`);
 for (const name of chosen) {
   console.log(`\n== ${name}`);
-  const { status } = spawnSync(process.execPath, ['--import=tsx', `${folder}${name}.bench.ts`], { stdio: 'inherit' });
-  if (status !== 0) process.exitCode = 1;
+  const { status, signal } = spawnSync(process.execPath, ['--import=tsx', `${folder}${name}.bench.ts`], {
+    stdio: 'inherit',
+  });
+  if (status === 0) continue;
+  console.log(`It failed, with ${signal ?? `status ${status}`}.`);
+  process.exitCode = 1;
 }

@@ -83,11 +83,7 @@ export class OsvBucket {
   }
 
   /** Adds or replaces records. One without a `modified` is dated now. */
-  publish(...documents: OsvDocument[]): Promise<void> {
-    return this.publishAll(documents);
-  }
-
-  async publishAll(documents: readonly OsvDocument[]): Promise<void> {
+  async publish(...documents: OsvDocument[]): Promise<void> {
     const touched = new Set<string>();
     for (const document of documents) {
       const record = { ...document, modified: document.modified ?? this.now() };
