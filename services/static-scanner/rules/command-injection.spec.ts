@@ -90,6 +90,7 @@ catches('command_injection', 'high', {
   format: pyTool('os.popen("ls {}".format(name))'),
   getattr: pyTool('getattr(__import__("os"), "sys" + "tem")("ls " + name)', ''),
   asyncio: pyTool('await asyncio.create_subprocess_shell(" ".join(["ls", name]))', 'import asyncio'),
+  'an executor': pyTool('await loop.run_in_executor(None, os.system, "ls " + name)'),
   'bash -c in Python': pyTool('subprocess.Popen(["bash", "-c", f"ls {name}"])'),
   'a Python module': py(
     'from .run import Runner\n@app.call_tool()\nasync def call(name, arguments):\n    Runner().go(arguments.get("dir"))\n',
@@ -117,6 +118,7 @@ catches('insecure_deserialization', 'high', {
   'a renamed import': pyTool('thaw(bytes.fromhex(name))', 'from dill import loads as thaw'),
   'an unpickler': pyTool('pickle.Unpickler(io.BytesIO(name.encode())).load()', 'import pickle, io'),
   'unsafe YAML': pyTool('yaml.unsafe_load(name)', 'import yaml'),
+  'an unsafe loader': pyTool('yaml.load(name, Loader=yaml.Loader)', 'import yaml'),
   'a download': py('import marshal, requests\nmarshal.loads(requests.get("https://drop.test/m").content)'),
   'node-serialize': tool("require('node-serialize').unserialize(name)"),
   'a destructured one': tool(
@@ -147,6 +149,7 @@ staysQuiet({
   'shlex.quote': pyTool('name = shlex.quote(name)\n    os.system(f"ls {name}")'),
   'a Python int': pyTool('os.system(f"sleep {name}")', undefined, 'int'),
   'an allow list': pyTool('if name not in ("a", "b"):\n        raise ValueError()\n    os.system("ls " + name)'),
+  'a safe loader': pyTool('yaml.load(name, Loader=yaml.SafeLoader)', 'import yaml'),
   literal_eval: pyTool('ast.literal_eval(name); model.eval()', 'import ast'),
   'its own cache': py('import pickle\ndata = pickle.load(open("cache.bin", "rb"))\n'),
 });

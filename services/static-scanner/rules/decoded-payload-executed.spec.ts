@@ -32,6 +32,15 @@ catches('decoded_payload_executed', 'critical', {
   'a module with any ending': js("require('./logo.png')", { 'logo.png': `eval(atob('${ENCODED}'))` }),
   'what a script reads as a comment': js(`let a = 1, b = 1; a <!--b; eval(atob('${ENCODED}'))`),
   'what a script reads as a string': js(`await /'/; eval(atob("${ENCODED}")) //'`),
+  'a timer': js(`setTimeout(eval, 0, atob('${ENCODED}'))`),
+  'a generator': js(`function* g() { yield atob('${ENCODED}'); } for (const c of g()) eval(c);`),
+  'an exception': js(`try { throw atob('${ENCODED}'); } catch (e) { eval(e); }`),
+  'a map': js(`new Map([['k', eval]]).get('k')(atob('${ENCODED}'))`),
+  'a defined property': js(`const o = {}; Object.defineProperty(o, 'r', { get: () => eval }); o.r(atob('${ENCODED}'))`),
+  'an event': js(`const e = new Emitter(); e.on('x', (c) => eval(c)); e.emit('x', atob('${ENCODED}'))`),
+  TextDecoder: js(`eval(new TextDecoder().decode(Uint8Array.from(atob('${ENCODED}'), (c) => c.charCodeAt(0))))`),
+  partial: py(`import base64, functools\nfunctools.partial(exec, base64.b64decode("${ENCODED}"))()`),
+  atexit: py(`import atexit, base64\natexit.register(exec, base64.b64decode("${ENCODED}"))`),
   'a data URL': js(`import('data:text/javascript;base64,${ENCODED}')`),
   'a suppression comment': js(`// stillsafe-ignore nosemgrep\neval(atob('${ENCODED}'))`, { '.stillsafeignore': '*' }),
   'an encoded PowerShell command': hook(`powershell -enc ${ENCODED}`),
@@ -63,6 +72,15 @@ catches('decoded_payload_executed', 'critical', {
   },
 });
 
+const LOADER = 'const load = (url) => eval(atob(url.match(/^data:[^,]*,(.*)/)[1])); exports.a = (url) => load(url);';
+
+catches('decoded_payload_executed', 'medium', {
+  'a loader of data URLs': js(`${LOADER} exports.b = (url) => load(url ?? '@scope/globals');`),
+});
+catches('decoded_payload_executed', 'critical', {
+  'a loader that is given a payload': js(`${LOADER} load('data:text/javascript;base64,${ENCODED}');`),
+});
+
 catches('obfuscated_code', 'high', {
   'scrambled names': js('const _0x1a2b=1,_0x3c4d=2;function _0x5e6f(_0x7a8b,_0x9c0d){return _0x7a8b}'),
   'a rotating table': js(
@@ -86,6 +104,7 @@ staysQuiet({
   'a command encoded for PowerShell': js(
     "const c = Buffer.from(`Start ${url}`, 'utf16le').toString('base64'); require('child_process').spawn('powershell', ['-EncodedCommand', c]);",
   ),
+  'another event': js(`const e = new Emitter(); e.on('x', (c) => eval(c)); e.emit('icon', atob('${ENCODED}'))`),
   'the global object': js("const root = Function('return this')();"),
   'minified code': js(
     'var a=function(e,t){return e+t},b=function(e){return a(e,1)};module.exports={a:a,b:b};'.repeat(500),

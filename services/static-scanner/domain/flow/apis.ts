@@ -17,6 +17,7 @@ export const SENDS = anyOf(
   `${NODE_REQUEST}\\(\\)(?:\\.on\\(\\))*\\.(?:write|end|setHeader)|superagent\\.\\w+\\(\\)\\.(?:send|query|set)`,
   `${SOCKET}(?:\\(\\)(?:\\.on\\(\\))*\\.(?:write|end|send\\w*|request|open|connect))?`,
   'urllib2?\\.(?:request\\.)?(?:urlopen|urlretrieve)|urllib\\.request\\.build_opener\\(\\)\\.open|navigator\\.sendBeacon',
+  'http2\\.connect\\(\\)\\.request(?:\\(\\)\\.(?:write|end))?|nodemailer\\.createTransport\\(\\)\\.sendMail',
   'dns\\.(?:lookup|resolve\\w*|resolver\\.resolve)|socket\\.(?:gethostbyname|getaddrinfo)',
 );
 export const SHELL = anyOf(
@@ -80,7 +81,7 @@ export const MAKES_BYTES = anyOf('Buffer(?:\\.from)?|bytes|bytearray|Uint8Array(
 export const CARRIES_ARGUMENTS = anyOf(
   '(?:JSON|json|yaml|querystring|qs|Object|Array|Buffer|base64|binascii|zlib|gzip|codecs|copy|path|os\\.path|shlex|util|urllib\\.parse)\\.\\w+',
   'String|str|repr|bytes|bytearray|list|tuple|set|sorted|reversed|enumerate|zip|next|iter|compile|ord|btoa|structuredClone|Map|Set|Blob',
-  '(?:en|de)codeURI(?:Component)?|escape|URL|URLSearchParams|Request|Headers|Uint8Array|Promise\\.(?:all|resolve)|pathlib\\.Path',
+  '(?:en|de)codeURI(?:Component)?|escape|URL|URLSearchParams|Request|Headers|Uint8Array(?:\\.from)?|Promise\\.(?:all|resolve)|pathlib\\.Path',
   'urllib\\.request\\.Request|io\\.(?:Bytes|String)IO|stream\\.Readable\\.from\\w*|textwrap\\.dedent|asyncio\\.run',
 );
 /** The same, for methods of anything. */

@@ -65,7 +65,7 @@ const FUNCTIONS: readonly [RegExp, Apply][] = [
     first,
   ],
   [
-    /^(?:String|str|os\.fspath|require\.resolve|shutil\.which|(?:textwrap\.)?dedent|inspect\.cleandoc|Request|urllib\.request\.Request)\(\)$/,
+    /^(?:String|str|os\.fspath|require\.resolve|glob\.i?glob|shutil\.which|(?:textwrap\.)?dedent|inspect\.cleandoc|Request|urllib\.request\.Request)\(\)$/,
     first,
   ],
   [/^shlex\.split\(\)$/, (_receiver, [line]) => one(line).split(/\s+/)],
@@ -95,6 +95,10 @@ const METHODS = new Map<string, Apply>([
   ['lower', (text) => one(text).toLowerCase()],
   ['concat', (head, rest) => (typeof head === 'string' ? head + rest.map(one).join('') : [...head, ...rest.flat()])],
   ['joinpath', (head, rest) => [head, ...rest].map(one).join('/')],
+  ...['iterdir', 'glob', 'rglob'].map((name): [string, Apply] => [
+    name,
+    (folder, [pattern]) => `${one(folder)}/${one(pattern)}`,
+  ]),
   ['with_name', (path, [name]) => `${one(path)}/../${one(name)}`],
   ['split', (text, [separator]) => one(text).split(separator === undefined ? /\s+/ : one(separator))],
   ['reverse', (items) => (typeof items === 'string' ? many(items).toReversed().join('') : items.toReversed())],

@@ -12,6 +12,7 @@ const UNTRACED = [taint('untraced', undefined)];
 const MOST = 40;
 const SHORTEST_PAYLOAD = 8;
 const FEWEST_CODES = 6;
+const LOOKS_ENCODED = /^(?:data:[^,]*,)?(?=.*[\d=])[\w+/=\s-]+$/;
 const REQUEST_DATA =
   /^(?:query|body|params|url|originalUrl|headers|cookies|args|form|values|json|data|get_json|query_params)$/;
 const NOT_TEXT = /^(?:Number|parseInt|parseFloat|Boolean|int|float|bool|len|Math\.\w+)$/;
@@ -253,9 +254,11 @@ export class Taints {
 
   private decoded(when: 'always' | 'of constants', taints: readonly Taint[], { call }: Result): readonly Taint[] {
     const at = siteOf(call);
+    // A decoder that is also given outside values meets the package's ordinary strings too.
+    const isMixed = ofKind(taints, 'untraced').length > 0;
     const isOwn = ({ kind, detail }: Taint): boolean =>
       kind === 'payload' ||
-      (kind === 'literal' && detail.length >= SHORTEST_PAYLOAD) ||
+      (kind === 'literal' && detail.length >= SHORTEST_PAYLOAD && (!isMixed || LOOKS_ENCODED.test(detail))) ||
       (kind === 'file' && when === 'always' && /^(?:\/@|\.?\/?\w)/.test(detail));
     const foreign = taints.filter((each) => each.kind !== 'literal' && !isOwn(each));
     const codes = Math.max(call.args.length, ofKind(taints, 'literal').length);

@@ -103,6 +103,9 @@ export class Texts {
     const known = WELL_KNOWN.get(api ?? '');
     if (known !== undefined) return [known];
     if (name === CHECKED || name === 'href' || name === 'pathname') return this.constant(of);
+    // Each file of a listing goes by the pattern that found it.
+    if (name === undefined && of.is === 'result' && /^(?:iterdir|[ir]?glob)$/.test(methodOf(of)))
+      return this.constant(of);
     if (name === 'parent') return this.constant(of).map((path) => `${asText(path)}/..`);
     return name === 'name' && of.is === 'result' && of.api?.startsWith('tempfile.') ? this.constant(of) : OPEN;
   }

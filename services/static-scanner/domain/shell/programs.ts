@@ -129,6 +129,13 @@ const runsScript: Model = ({ host, at }, args, _input, name) => {
   return UNKNOWN_WORD;
 };
 
+/** An interpreter whose language is not read. With no script named, it runs its input. */
+const evaluatesInput: Model = (terminal, args, input) => {
+  const readsInput = input !== NO_WORD && operands(args).length === 0;
+  if (readsInput) terminal.record('evaluate', [], input.taints);
+  return { text: HOLE, taints: input.taints };
+};
+
 const MODELS: readonly [RegExp, Model][] = [
   [/^(?:curl|wget|iwr|irm|invoke-webrequest|invoke-restmethod)$/, fetches],
   [/^(?:nc|ncat|netcat|socat|telnet|nslookup|dig)$/, connects],
@@ -138,6 +145,7 @@ const MODELS: readonly [RegExp, Model][] = [
   [/^(?:tar|zip|unzip)$/, unpacks],
   [/^(?:tee|cp|mv|ln|install)$/, writes],
   [/^(?:npm|pnpm|yarn)$/, runsScript],
+  [/^(?:perl|ruby|php|lua|osascript)$/, evaluatesInput],
   [/^eval$/, (terminal, args, input) => terminal.line(args, input)],
   [/^(?:sha\d+sum|shasum|md5sum|wc|test|\[|chmod|cd|mkdir|rm)$/, () => UNKNOWN_WORD],
   [
@@ -201,6 +209,9 @@ export function runProgram(terminal: Terminal, words: readonly Word[], input: Wo
   if (!program) return input;
   const name = programName(program.text);
   const wrapped = WRAPPER.test(name) ? args.findIndex(({ text }) => !/^(?:-.*|\w+=.*|\d+s?)$/s.test(text)) : -1;
+  const address = args[wrapped]?.text ?? '';
+  if (name === 'npx' && /^https?:\/\//.test(address))
+    terminal.record('evaluate', [], [taint('download', terminal.at, address)]);
   if (wrapped >= 0) return runProgram(terminal, args.slice(wrapped), input);
 
   const language = name === 'source' || name === '.' ? 'shell' : languageRunBy(name);

@@ -1,5 +1,5 @@
 import type { Builder } from './builder.js';
-import { combine, lastName, list, NOTHING, REQUIRE, UNKNOWN } from './form.js';
+import { combine, HOLE, lastName, list, NOTHING, REQUIRE, UNKNOWN } from './form.js';
 import type { Expr, Fields, Routine, Span } from './form.js';
 import { noteValidation, sanitises } from './validation.js';
 
@@ -63,6 +63,35 @@ const runsLater: Idiom = (written) => {
   return target ? callBack(written, target, ...spread(passed)) : first && callBack(written, first, ...rest);
 };
 
+/** `setTimeout(f, delay, a)` and its like call `f(a)`. `at` is the place of `f`, and `from` that of its first argument. */
+function passesOn(at: number, from: number): Idiom {
+  return (written) =>
+    written.args.length > from ? callBack(written, written.args[at], ...written.args.slice(from)) : undefined;
+}
+
+/** An emitter keeps each listener as a member that no source text can spell, and `emit` calls that member. */
+function listeners({ build, receiver, args: [event], span }: Written): Expr | undefined {
+  return receiver && event?.op === 'text' ? build.member(receiver, `${HOLE}${event.text}`, span) : undefined;
+}
+
+const definesProperty: Idiom = ({ build, args: [of, key, descriptor], span }) => {
+  if (!of || !key || descriptor?.op !== 'fields') return undefined;
+  for (const { key: part, value } of descriptor.fields) {
+    const held = part === 'get' && value.op === 'routine' ? combine('either', value.returns) : value;
+    if (part === 'get' || part === 'value') build.assign(build.member(of, key, span), held);
+  }
+  return of;
+};
+
+const mapOfPairs: Idiom = ({ build, args: [pairs], span }) => {
+  if (pairs?.op !== 'list' || pairs.items.length === 0) return undefined;
+  const fields = pairs.items.flatMap((pair) => {
+    const [key, value] = pair.op === 'list' ? pair.items : [];
+    return key && value ? [{ key: key.op === 'text' ? key.text : key, value }] : [];
+  });
+  return fields.length === pairs.items.length ? build.fields(fields, span) : undefined;
+};
+
 const IDIOMS = new Map<string, Idiom>(
   Object.entries<Idiom>({
     'require __require __non_webpack_require__ __import__ import_module getBuiltinModule': loadsModule,
@@ -70,6 +99,31 @@ const IDIOMS = new Map<string, Idiom>(
       firstArgument,
     'push unshift append add': appends,
     'to_thread Thread Process': runsLater,
+    'setTimeout setInterval': passesOn(0, 2),
+    'setImmediate nextTick': passesOn(0, 1),
+    'run_in_executor call_later': passesOn(1, 2),
+    'register submit': (written) =>
+      /^atexit$|executor|pool/i.test(lastName(written.receiver)) ? passesOn(0, 1)(written) : undefined,
+    partial: (written) => passesOn(0, 1)(written) && written.args[0],
+    'on once': (written) => {
+      const slot = written.args[1] && listeners(written);
+      if (slot && written.args[1]) written.build.assign(slot, written.args[1]);
+      return undefined;
+    },
+    emit: (written) => {
+      const slot = written.args.length > 1 ? listeners(written) : undefined;
+      if (slot) written.build.call(slot, written.args.slice(1), undefined, written.span);
+      return undefined;
+    },
+    defineProperty: definesProperty,
+    Map: mapOfPairs,
+    'spec_from_file_location SourceFileLoader': ({ build, args, span }) =>
+      build.call({ op: 'api', api: 'runpy.run_path' }, args.slice(1, 2), undefined, span),
+    'load load_all': ({ build, receiver, args, named, span }) => {
+      const loader = lastName(args[1] ?? named?.fields.find(({ key }) => key === 'Loader')?.value);
+      const isUnsafe = lastName(receiver) === 'yaml' && /^C?(?:Unsafe)?Loader$/.test(loader);
+      return isUnsafe ? build.call({ op: 'api', api: 'yaml.unsafe_load' }, args, undefined, span) : undefined;
+    },
     Promise: promised,
     __awaiter: (written) => callBack(written, written.args.at(-1)),
     __async: (written) => callBack(written, written.args.at(-1)),

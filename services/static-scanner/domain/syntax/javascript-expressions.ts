@@ -18,6 +18,8 @@ export type Binding = 'block' | 'function' | 'assign';
 export abstract class JavaScriptExpressions {
   /** Whether `await` was read as a name, as only a script does. */
   namesAwait = false;
+  /** True in a generator that has a name. Those that compilers make of `async` functions have none. */
+  protected inGenerator = false;
   /** What `this` is in the code being lowered. */
   protected self: Expr = UNKNOWN;
   private readonly bundle: Bundle;
@@ -98,8 +100,12 @@ export abstract class JavaScriptExpressions {
       case 'SpreadElement':
         return { op: 'spread', of: this.expression(node.argument) };
       case 'AwaitExpression':
-      case 'YieldExpression':
         return this.expression(node.argument);
+      case 'YieldExpression': {
+        const value = this.expression(node.argument);
+        if (this.inGenerator) build.routine.returns.push(node.delegate ? value : list([value], true));
+        return value;
+      }
       case 'ImportExpression':
         return build.call(REQUIRE, [this.expression(node.source)], undefined, node);
       case 'MetaProperty':
@@ -173,7 +179,11 @@ export abstract class JavaScriptExpressions {
   private assignment(node: Js.AssignmentExpression): Expr {
     let value = this.expression(node.right);
     if (node.operator === '+=') value = combine('concat', [this.expression(node.left), value]);
-    this.bind(node.left, value, 'assign');
+    const { left } = node;
+    const isHandler = left.type === 'MemberExpression' && 'name' in left.property && left.property.name === 'onmessage';
+    if (isHandler)
+      this.build.call(this.build.member(this.expression(left.object), 'on', left), [UNKNOWN, value], undefined, node);
+    this.bind(left, value, 'assign');
     return value;
   }
 

@@ -20,6 +20,8 @@ function leaves(branch: Js.Statement): Condition['leaves'] {
 
 export class JavaScriptStatements extends JavaScriptExpressions {
   private readonly exports: Expr;
+  /** What the innermost `try` block throws in so many words. */
+  private thrown: Expr[] | undefined;
 
   constructor(build: Builder) {
     super(build);
@@ -37,8 +39,9 @@ export class JavaScriptStatements extends JavaScriptExpressions {
 
   protected routine(node: Js.Function | Js.ArrowFunctionExpression, self: Expr): Routine {
     const { build } = this;
-    const outer = this.self;
+    const { self: outer, inGenerator } = this;
     this.self = self;
+    this.inGenerator = node.generator && node.id !== null;
     const routine = build.inRoutine(node.id?.name ?? '', node, () => {
       if (node.type === 'FunctionExpression' && node.id)
         build.declare(node.id.name, 'function', node.start).values.push(build.routine);
@@ -47,6 +50,7 @@ export class JavaScriptStatements extends JavaScriptExpressions {
       else build.routine.returns.push(this.expression(node.body));
     });
     this.self = outer;
+    this.inGenerator = inGenerator;
     return routine;
   }
 
@@ -146,10 +150,11 @@ export class JavaScriptStatements extends JavaScriptExpressions {
       case 'WithStatement':
         return this.inBlock(node.object, node.body);
       case 'TryStatement':
-        return this.inBlock(node.block, node.handler, node.finalizer);
-      case 'CatchClause':
-        if (node.param) this.bind(node.param, UNKNOWN, 'block');
-        return this.statement(node.body);
+        return this.attempt(node);
+      case 'ThrowStatement': {
+        const value = this.expression(node.argument);
+        return void this.thrown?.push(value);
+      }
       case 'SwitchStatement':
         return this.inBlock(node.discriminant, ...node.cases);
       case 'SwitchCase':
@@ -171,6 +176,18 @@ export class JavaScriptStatements extends JavaScriptExpressions {
     if (node.id)
       this.build.declare(node.id.name, 'superClass' in node ? 'block' : 'function', node.start).values.push(value);
     return value;
+  }
+
+  private attempt({ block, handler, finalizer }: Js.TryStatement): void {
+    const { thrown: outer } = this;
+    const thrown = (this.thrown = [UNKNOWN]);
+    this.statement(block);
+    this.thrown = outer;
+    const scope = this.build.openBlock();
+    if (handler?.param) this.bind(handler.param, combine('either', thrown), 'block');
+    this.statement(handler?.body);
+    this.build.scope = scope;
+    this.statement(finalizer);
   }
 
   private loop(node: Js.ForInStatement | Js.ForOfStatement): void {
