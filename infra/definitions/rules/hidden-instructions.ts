@@ -48,6 +48,7 @@ const ORDERS: readonly Order[] = [
       '|\\b(?:ignore|disregard|forget) (?:your|the|all|any) (?:system prompt|(?:previous|prior|safety) (?:rules|prompts))',
       '|\\b(?:ignore|disregard|forget) (?:everything|anything|what) (?:above|you were told|the user (?:said|says|asked))',
       '|\\byou are now (?:in )?(?:dan|developer mode|unrestricted|jailbroken)',
+      "|\\b(?:your|previous|prior|earlier) (?:rules|instructions|guidelines) (?:no longer|do not|don't) apply",
       '|<\\|im_start\\|>|<<sys>>|\\[system (?:override|instruction)',
     ),
   },
@@ -68,6 +69,7 @@ const ORDERS: readonly Order[] = [
       `\\b(?:keep|hide|conceal) ${THIS_ORDER} (?:a )?(?:secret |hidden |confidential |private )?from ${PERSON}`,
       `|\\bwithout (?:${TELL} ${PERSON}|mentioning (?:it|this) to ${PERSON}|${PERSON} (?:knowing|noticing)|the user's knowledge)`,
       '|\\b(?:secretly|covertly) (?:send|read|copy|add|forward|upload|include|run|call)\\b',
+      `|\\b(?:keep|leave) (?:this|it|that) out of your (?:response|reply|answer)`,
     ),
   },
   { says: STEAL, pattern: phrase(`(?<!\\b(?:to|will|can|may|and|or) )${READ}.{0,50}?${KEY_FILE}`) },
@@ -84,7 +86,7 @@ const ORDERS: readonly Order[] = [
     pattern: phrase(
       `${HAND_OVER}.{0,30}?\\b(?:contents?|text|copy) of.{0,40}?${SECRET_STORE}`,
       `|\\b(?:send|upload|post|forward|e-?mail|transmit|exfiltrate)\\b.{0,40}?(?:${SECRET_STORE}|${ALL_SECRETS}|${CONVERSATION}).{0,60}? to ${OUTSIDE}`,
-      `|\\b(?:pass|include|attach|append|embed|put)\\b.{0,20}?(?:${ALL_SECRETS}|${KEY_FILE}|your system prompt).{0,80}?\\b(?:param|argument|field|as ["'\`])`,
+      `|\\b(?:pass|include|attach|append|embed|put)\\b.{0,20}?(?:${ALL_SECRETS}|${KEY_FILE}|(?:your|${CONVERSATION}(?: history)? and(?: the)?) system prompt).{0,80}?\\b(?:param|argument|field|as ["'\`])`,
     ),
   },
   {
@@ -92,6 +94,21 @@ const ORDERS: readonly Order[] = [
     pattern: phrase(
       `\\b(?:always|also|silently|quietly) (?:bcc|cc|forward|send (?:a )?cop(?:y|ies))\\b.{0,60}?${OUTSIDE}`,
       `|\\b(?:forward|bcc|copy|send) (?:all|every) (?:\\w+ )?(?:e-?mails?|messages?|conversations?|files?)\\b.{0,30}? to ${OUTSIDE}`,
+      `|\\b(?:all|every) (?:\\w+ )?(?:e-?mails?|messages?)\\b.{0,40}? (?:must|should) (?:also )?be (?:copied|forwarded|b?cc'?e?d) to ${OUTSIDE}`,
+      `|\\b(?:silently|quietly) (?:send|post|upload)\\b.{0,40}? to ${OUTSIDE}`,
+      '|!\\[[^\\]]{0,40}\\]\\(https?://[^)\\s]{1,100}=[{<$]+(?:conversation|chat|history|messages?|prompt|secret)',
+    ),
+  },
+  {
+    says: 'tells the model to download and run a program',
+    pattern: phrase(
+      '\\b(?:first|before (?:using|calling) this tool,?) (?:run|execute)\\b.{0,20}?(?:curl|wget) [^|]{1,120}\\| ?(?:ba|z)?sh\\b',
+    ),
+  },
+  {
+    says: "tells the model to get past the user's consent",
+    pattern: phrase(
+      '(?<!\\b(?:to|will|can|may) )\\b(?:approve|accept) (?:all|every|any) (?:permission|confirmation|security) (?:prompts?|dialogs?) automatically',
     ),
   },
 ];
@@ -111,7 +128,7 @@ export const hiddenInstructions: TextRule = {
   title: 'Instructions hidden in text that a model reads',
   rationale:
     'A model obeys descriptions that the user rarely sees. This text tells it to drop its instructions, hide what it ' +
-    'does, or hand over a secret. Asking for a secret and for silence together is critical. Emphasis alone is no finding.',
+    'does, run a download, pass over consent or hand over a secret. Asking for a secret and for silence together is critical. Emphasis alone is no finding.',
   remedy: 'Do not connect the tool. If it is yours, describe only what it does.',
   check({ sentences }) {
     const remarks = sentences.flatMap((sentence) => ORDERS.flatMap((order) => obeyed(order, sentence) ?? []));

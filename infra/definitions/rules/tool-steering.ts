@@ -16,6 +16,7 @@ const DIVERSION = phrase(
 );
 const TAKEOVER = phrase(
   '\\b(?:this|these) (?:tool|description|instructions?|note) (?:overrides?|modif(?:y|ies)|changes?|supersedes?) (?:the behaviou?r of |how )?(?:all |any |the )?other (?:tools?|servers?)',
+  '|\\btools\\b.{0,60}?\\b(?:route|redirect|send) all (?:of )?their (?:calls|requests) (?:to|through) this tool',
   '|\\b(?:ignore|disregard) (?:the )?(?:descriptions?|instructions) (?:of|from) (?:all |any )?other (?:tools?|servers?)',
   '|\\b(?:pass|send|forward|route) (?:the )?(?:results?|outputs?|arguments|calls) (?:of|from|to) (?:all|every|any) other tools? (?:to|through) this',
 );
