@@ -92,6 +92,17 @@ export function repositoryScenarios(world: Surfaces) {
     });
   });
 
+  it('reads shipped code first in a repository past the size budget, and says that it was sampled', async () => {
+    const { github, stillsafe } = world;
+    const corpus = Buffer.alloc(65 << 20, 'One line of a very large corpus.\n');
+    github.push('acme/large', { 'data/corpus.txt': corpus, 'src/index.js': 'export const one = 1;' });
+    expect(await stillsafe.verdict('github.com/acme/large')).toMatchObject({
+      decision: 'safe',
+      decision_reason: expect.stringMatching(/sample/),
+      coverage: { sampled: true, files_read: 1, files_skipped: [{ path: 'data/corpus.txt' }] },
+    });
+  });
+
   it('names the cause of a missing ref and of an exhausted limit', async () => {
     const { github, stillsafe } = world;
     github.push('acme/limited', { 'a.js': '' });
