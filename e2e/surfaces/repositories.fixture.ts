@@ -94,7 +94,7 @@ export function repositoryScenarios(world: Surfaces) {
 
   it('reads shipped code first in a repository past the size budget, and says that it was sampled', async () => {
     const { github, stillsafe } = world;
-    const corpus = Buffer.alloc(65 << 20, 'One line of a very large corpus.\n');
+    const corpus = 'One line of a very large corpus.\n'.repeat(1 << 21);
     github.push('acme/large', { 'data/corpus.txt': corpus, 'src/index.js': 'export const one = 1;' });
     expect(await stillsafe.verdict('github.com/acme/large')).toMatchObject({
       decision: 'safe',
