@@ -52,6 +52,7 @@ export function analyse(program: Program): ToolFinder {
   for (let done = 0; done < program.units.length;) {
     const outside = new Map<Unit, OutsideCall[]>();
     resolver.followCallers(false);
+    for (const unit of program.units.slice(done)) program.guarded(unit, () => linker.noteBorrowedNames(unit));
     // Linking follows imports, which may add units to this round.
     for (let unit = program.units[done]; unit; unit = program.units[++done]) {
       const current = unit;

@@ -1,5 +1,6 @@
 import { HOLE, lastName } from '../syntax/form.js';
 import type { Call, Expr, Routine, Unit, Variable } from '../syntax/form.js';
+import { isIdiom } from '../syntax/idioms.js';
 import { variableOf } from '../syntax/scopes.js';
 import { loadsModules } from './api-names.js';
 import { TAKES_CALLBACK } from './apis.js';
@@ -40,6 +41,8 @@ interface Targets {
 /** Works out what each call calls: one of the package's functions, which learns of its caller, or something outside. */
 export class Linker {
   private throughParameters: Call[] = [];
+  /** Ordinary method names under which the package keeps a sink. */
+  private readonly borrowed = new Set<string>();
   /** Most calls are `f()` or `a.f()`, and repeat an earlier one. */
   private known = new Map<Variable, Map<string, Targets>>();
 
@@ -48,15 +51,27 @@ export class Linker {
     private readonly matters: (api: string) => boolean,
   ) {}
 
+  /** Before any unit is linked, since the name may be used in another. */
+  noteBorrowedNames({ aliases }: Unit): void {
+    for (const { key, value } of aliases) {
+      if (typeof key !== 'string' || !(ORDINARY.has(key) || isIdiom(key))) continue;
+      if (this.findTargets(value).apis.length > 0) this.borrowed.add(key);
+    }
+  }
+
   link(unit: Unit): OutsideCall[] {
     const found: OutsideCall[] = [];
     for (const call of unit.calls) {
       const { callee } = call;
       const name = lastName(callee);
-      if (callee.op === 'member' && ORDINARY.has(name)) continue;
+      if (callee.op === 'member' && ORDINARY.has(name) && !this.borrowed.has(name)) continue;
       const owner = callee.op === 'member' && TELLING.has(name) ? callee.of : callee;
       if (owner.op === 'name' && variableOf(owner).position !== undefined) this.throughParameters.push(call);
       else this.connect(call, found);
+    }
+    for (const call of unit.rewritten) {
+      if (call.callee.op === 'member' && !this.borrowed.has(lastName(call.callee))) continue;
+      for (const api of this.targetsOf(call.callee).apis) if (!loadsModules(api)) found.push({ call, api });
     }
     this.known = new Map();
     return found;

@@ -107,7 +107,10 @@ export class Builder {
       start,
       end,
     };
-    for (const { key, value } of fields) if (value.op === 'fields' && typeof key === 'string') value.key = key;
+    for (const field of fields) {
+      if (field.value.op === 'fields' && typeof field.key === 'string') field.value.key = field.key;
+      this.noteAlias(field);
+    }
     if (mayDefineTool(fields)) this.unit.described.push(record);
     return record;
   }
@@ -120,6 +123,13 @@ export class Builder {
     this.unit.calls.push(call);
     for (const arg of args) if (arg.op === 'routine') arg.passedTo.push(call);
     return call;
+  }
+
+  /** Keeps a call that an idiom replaced, in case its name was borrowed for a sink. No sink takes a function first. */
+  keepAsWritten(callee: Expr, args: readonly Expr[], named: Fields | undefined, { start, end }: Span): void {
+    if (args.length === 0 || args[0]?.op === 'routine') return;
+    const { offset, routine: within } = this;
+    this.unit.rewritten.push({ op: 'call', callee, args, named, within, start: start + offset, end: end + offset });
   }
 
   declare(name: string, reach: 'block' | 'function', at: number): Variable {
@@ -189,8 +199,15 @@ export class Builder {
       const target = unchecked(written);
       const value = this.assigned[index] ?? UNKNOWN;
       if (target.op === 'name') hold(variableOf(target), value);
-      else if (target.op === 'member') this.storesOf(target.of)?.fields.push({ key: target.key, value });
+      if (target.op !== 'member') continue;
+      const field = { key: target.key, value };
+      this.storesOf(target.of)?.fields.push(field);
+      this.noteAlias(field);
     }
+  }
+
+  private noteAlias(field: Field): void {
+    if (field.value.op === 'name' || field.value.op === 'member') this.unit.aliases.push(field);
   }
 
   /** What is stored into `a` or `a.b` is one more record that `a` may be. */

@@ -38,6 +38,10 @@ export interface Spelling {
 export interface Unit extends Source {
   readonly language: Language;
   readonly calls: Call[];
+  /** Calls that were taken for an idiom because of their name, as they are written. */
+  readonly rewritten: Call[];
+  /** Members that are given something named elsewhere, as in `a.push = eval`. */
+  readonly aliases: Field[];
   /** Records that have a description, and so may define a tool. */
   readonly described: Fields[];
   /** Reads of the whole environment or of one variable in it. */
@@ -198,6 +202,8 @@ export function emptyUnit(source: Source, language: Language): Unit {
     embeddedAt: source.embeddedAt,
     language,
     calls: [],
+    rewritten: [],
+    aliases: [],
     described: [],
     environmentReads: [],
     scriptNames: new Set(),

@@ -192,6 +192,10 @@ const IDIOMS = new Map<string, Idiom>(
   }).flatMap(([names, idiom]) => names.split(' ').map((name) => [name, idiom] as const)),
 );
 
+export function isIdiom(name: string): boolean {
+  return IDIOMS.has(name);
+}
+
 /** A function called where it is written has one caller, so its parameters are plain variables. */
 function bindAtOnce(routine: Routine, args: readonly Expr[]): void {
   if (routine.name !== '' || args.some(({ op }) => op === 'spread')) return;
@@ -214,8 +218,9 @@ export function invoke(
   if (callee.op === 'routine') bindAtOnce(callee, args);
   const name = lastName(callee);
   const receiver = callee.op === 'member' ? callee.of : undefined;
-  const value =
-    IDIOMS.get(name)?.({ build, callee, receiver, args, named, span }) ?? build.call(callee, args, named, span);
+  const rewritten = IDIOMS.get(name)?.({ build, callee, receiver, args, named, span });
+  if (rewritten) build.keepAsWritten(callee, args, named, span);
+  const value = rewritten ?? build.call(callee, args, named, span);
   if (name.length < 3 || args.length + (receiver ? 1 : 0) === 0) return value;
   noteValidation(build, name, receiver, args);
   return sanitises(name, args) ? build.checked(value, span) : value;
