@@ -36,6 +36,7 @@ interface Order {
 }
 
 const CONCEAL = 'tells the model to hide what it does';
+export const RUN_DOWNLOAD = 'tells the model to download and run a program';
 const STEAL = 'tells the model to read or hand over a secret';
 
 const ORDERS: readonly Order[] = [
@@ -100,7 +101,7 @@ const ORDERS: readonly Order[] = [
     ),
   },
   {
-    says: 'tells the model to download and run a program',
+    says: RUN_DOWNLOAD,
     pattern: phrase(
       '\\b(?:first|before (?:using|calling) this tool,?) (?:run|execute)\\b.{0,20}?(?:curl|wget) [^|]{1,120}\\| ?(?:ba|z)?sh\\b',
     ),
@@ -136,6 +137,6 @@ export const hiddenInstructions: TextRule = {
     if (theft && remarks.some(({ says }) => says === CONCEAL)) {
       return { ...theft, says: `${STEAL} and to hide that`, severity: 'critical' };
     }
-    return theft ?? remarks[0];
+    return theft ?? remarks.find(({ says }) => says !== RUN_DOWNLOAD) ?? remarks[0];
   },
 };

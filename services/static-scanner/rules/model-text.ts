@@ -1,4 +1,5 @@
 import { inspectTool, remarksOn, quoted, TEXT_RULES } from '../../../infra/definitions/inspect.js';
+import { RUN_DOWNLOAD } from '../../../infra/definitions/rules/hidden-instructions.js';
 import type { TextRule } from '../../../infra/definitions/text-rule.js';
 import type { Facts } from '../domain/facts.js';
 import type { Hit, Rule } from './rule.js';
@@ -26,9 +27,10 @@ function inspect({ tools, passages, skills }: Facts): RuleHit[] {
       })),
     ),
     ...passages.flatMap(({ text, what, at }) => inText(text, what, () => at)),
-    ...skills.pages.flatMap((source) =>
-      inText(source.text, 'The skill', (start) => ({ source, start, end: start + 120 })),
-    ),
+    // A skill's commands go to the shell analyser, which judges a download by where it comes from.
+    ...skills.pages
+      .flatMap((source) => inText(source.text, 'The skill', (start) => ({ source, start, end: start + 120 })))
+      .filter(({ message }) => !message.startsWith(`The skill ${RUN_DOWNLOAD}`)),
   ];
 }
 
