@@ -16,6 +16,8 @@ export const ENGINE_FLAGS = [
   '--single-threaded-gc',
   '--no-incremental-marking',
   '--no-turbo-inlining',
+  '--no-turbo-inline-array-builtins',
+  '--no-turbo-loop-peeling',
   '--wasm-tiering-budget=20000000',
   ...(process.version.startsWith('v20.') ? ['--interrupt-budget=500000', '--no-track-field-types'] : []),
 ];

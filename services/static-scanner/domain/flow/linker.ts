@@ -1,4 +1,4 @@
-import { HOLE, lastName } from '../syntax/form.js';
+import { extended, HOLE, lastName } from '../syntax/form.js';
 import type { Call, Expr, Routine, Unit, Variable } from '../syntax/form.js';
 import { isIdiom } from '../syntax/idioms.js';
 import { variableOf } from '../syntax/scopes.js';
@@ -88,7 +88,7 @@ export class Linker {
 
   private connect(call: Call, found: OutsideCall[]): void {
     const { routines, apis } = this.targetsOf(call.callee);
-    for (const routine of routines) routine.callers.push(call);
+    for (const routine of routines) routine.callers = extended(routine.callers, call);
     for (const api of apis) {
       if (loadsModules(api)) this.values(call);
       found.push({ call, api });
@@ -96,7 +96,7 @@ export class Linker {
     if (call.args.length === 0 || !TAKES_CALLBACK.test(lastName(call.callee))) return;
     for (const arg of call.args) {
       if (arg.op !== 'name' && arg.op !== 'member') continue;
-      for (const routine of routinesIn(this.values(arg))) routine.passedTo.push(call);
+      for (const routine of routinesIn(this.values(arg))) routine.passedTo = extended(routine.passedTo, call);
     }
   }
 

@@ -1,6 +1,6 @@
-import { CHECKED, lastName, text, UNKNOWN } from './form.js';
+import { CHECKED, EMPTY, extended, lastName, text, UNKNOWN } from './form.js';
 import type { Call, Condition, Expr, Field, Fields, Name, Routine, Scope, Span, Unit, Variable } from './form.js';
-import { declareIn, hold, newVariable, variableOf } from './scopes.js';
+import { declaredIn, declareIn, hold, newScope, newVariable, variableOf } from './scopes.js';
 
 const SCRAMBLED_NAME = /^(?:a\d+)?_+0x[0-9a-f]{3,}$|^[O0Il1_]{10,}$/;
 const SCRIPT_NAME = /^[\w@./-]+\.(?:[cm]?[jt]s|py|sh)$/;
@@ -16,18 +16,18 @@ function newRoutine(unit: Unit, parent: Routine | undefined, name: string, start
     start,
     end,
     documentation: undefined,
-    parameters: [],
-    returns: [],
-    conditions: [],
-    callers: [],
-    passedTo: [],
+    parameters: EMPTY,
+    returns: EMPTY,
+    conditions: EMPTY,
+    callers: EMPTY,
+    passedTo: EMPTY,
   };
 }
 
-/** It has a description, or adds a handler to a record that may have one. */
-function mayDefineTool(fields: readonly Field[]): boolean {
-  if (fields[0]?.key === null && fields.some(({ key }) => key === 'execute' || key === 'handler')) return true;
-  return fields.some(({ key }) => key === 'description' || key === 'instructions');
+/** Such a field describes its record, or adds a handler to another that may have a description. */
+function mayDefineTool({ key }: Field, first: Field | undefined): boolean {
+  if (key === 'description' || key === 'instructions') return true;
+  return first?.key === null && (key === 'execute' || key === 'handler');
 }
 
 /** Assembles a unit as a front end walks its syntax tree in source order. */
@@ -35,11 +35,11 @@ export class Builder {
   /** Where the text that spans are counted in starts within the file. */
   offset = 0;
   routine: Routine;
-  /** The outermost scope holds what the file uses without declaring. */
-  scope: Scope = { parent: { parent: undefined, names: undefined }, names: undefined };
-  private routineScope = this.scope;
-  /** Names that the current function has validated so far. */
+  scope: Scope;
+  private routineScope: Scope;
+  /** Names that the current function has validated so far. It shares its parent's set until it adds one. */
   private checkedNames: Set<string> | undefined;
+  private ownsCheckedNames = false;
   private readonly targets: Expr[] = [];
   private readonly assigned: Expr[] = [];
   private readonly stores = new Map<Variable | Field, Fields>();
@@ -47,24 +47,33 @@ export class Builder {
 
   constructor(readonly unit: Unit) {
     this.routine = newRoutine(unit, undefined, '', 0, 0);
+// The outermost scope holds what the file uses without declaring.
+this.scope = this.routineScope = newScope(newScope(undefined, this.routine), this.routine);
   }
 
   string(value: string, span: Span): Expr {
-    const start = span.start + this.offset;
-    const end = span.end + this.offset;
+    if (value.length < 4) return text(value);
     if (value.length < LONGEST_PATH && SCRIPT_NAME.test(value)) this.unit.scriptNames.add(value);
-    if (value.length >= 4 && end - start > value.length * 3 && /^[ -~\n]+$/.test(value)) {
-      const escapes = this.unit.text.slice(start, end).match(ESCAPED_LETTER)?.length ?? 0;
-      if (escapes * 2 > value.length) {
-        this.unit.spelling.escapedStrings.push({ start, end });
-        return { ...text(value), escapedAt: { source: this.unit, start, end } };
-      }
-    }
-    return text(value);
+    return span.end - span.start > value.length * 3 ? this.escaped(value, span) : text(value);
   }
 
+  private escaped(value: string, span: Span): Expr {
+    const start = span.start + this.offset;
+    const end = span.end + this.offset;
+    const escapes = this.unit.text.slice(start, end).match(ESCAPED_LETTER)?.length ?? 0;
+    if (escapes * 2 <= value.length || !/^[ -~\n]+$/.test(value)) return text(value);
+    this.unit.spelling.escapedStrings.push({ start, end });
+    return { ...text(value), escapedAt: { source: this.unit, start, end } };
+  }
+
+  /** A later declaration can shadow an outer function's variable, but not one of this function. */
   reference(name: string): Name {
-    return { op: 'name', name, scope: this.scope, within: this.routine, variable: undefined };
+    for (let scope: Scope | undefined = this.scope; scope; scope = scope.parent) {
+      const variable = declaredIn(scope, name);
+      if (variable) return variable;
+      if (scope === this.routineScope) break;
+    }
+    return { op: 'name', name, scope: this.scope, variable: undefined };
   }
 
   read(name: string, span: Span): Expr {
@@ -91,11 +100,17 @@ export class Builder {
 
   /** From here to the end of the function, what `expr` names is taken to be validated. */
   trust(expr: Expr | undefined): void {
-    const name = lastName(expr);
-    if (name !== '') (this.checkedNames ??= new Set()).add(name);
+    this.trustName(lastName(expr));
   }
 
-  fields(fields: Field[], span: Span): Fields {
+  private trustName(name: string): void {
+    if (name === '' || this.checkedNames?.has(name)) return;
+    if (!this.ownsCheckedNames) this.checkedNames = new Set(this.checkedNames);
+    this.ownsCheckedNames = true;
+    this.checkedNames?.add(name);
+  }
+
+  fields(fields: readonly Field[], span: Span): Fields {
     const start = span.start + this.offset;
     const end = span.end + this.offset;
     const record: Fields = {
@@ -107,11 +122,14 @@ export class Builder {
       start,
       end,
     };
-    for (const field of fields) {
+    let isDescribed = false;
+    for (let at = 0; at < fields.length; at++) {
+      const field = fields[at] as Field;
       if (field.value.op === 'fields' && typeof field.key === 'string') field.value.key = field.key;
       this.noteAlias(field);
+      isDescribed ||= mayDefineTool(field, fields[0]);
     }
-    if (mayDefineTool(fields)) this.unit.described.push(record);
+    if (isDescribed) this.unit.described.push(record);
     return record;
   }
 
@@ -121,7 +139,10 @@ export class Builder {
     const end = span.end + this.offset;
     const call: Call = { op: 'call', callee, args, named, within: this.routine, start, end };
     this.unit.calls.push(call);
-    for (const arg of args) if (arg.op === 'routine') arg.passedTo.push(call);
+    for (let at = 0; at < args.length; at++) {
+const arg = args[at];
+if (arg?.op === 'routine') arg.passedTo = extended(arg.passedTo, call);
+}
     return call;
   }
 
@@ -134,18 +155,21 @@ export class Builder {
 
   declare(name: string, reach: 'block' | 'function', at: number): Variable {
     if (name.length > 5 && SCRAMBLED_NAME.test(name)) this.unit.spelling.scrambledNames.push(at + this.offset);
-    return declareIn(reach === 'block' ? this.scope : this.routineScope, name, this.routine);
+    return declareIn(reach === 'block' ? this.scope : this.routineScope, name);
   }
 
   /** A variable that no name in the source refers to. */
-  temporary(name = ''): { variable: Variable; reference: Name } {
-    const variable = newVariable(name, this.routine);
-    return { variable, reference: { op: 'name', name, scope: this.scope, within: this.routine, variable } };
+  temporary(): Variable {
+    return newVariable('', this.scope);
   }
 
   parameter(variable: Variable, position: Variable['position'] = this.routine.parameters.length): void {
     variable.position = position;
-    this.routine.parameters.push(variable);
+    this.routine.parameters = extended(this.routine.parameters, variable);
+  }
+
+  returns(value: Expr): void {
+    this.routine.returns = extended(this.routine.returns, value);
   }
 
   /** Takes effect in `finish`, when every declaration is known. */
@@ -164,46 +188,56 @@ export class Builder {
 
   private nameAfter(name: string, value: Expr): void {
     if (value.op === 'routine' && value.name === '') value.name = name;
-    if (value.op === 'member' && value.key === CHECKED && lastName(value.of) === '' && name !== '')
-      (this.checkedNames ??= new Set()).add(name);
+    if (value.op === 'member' && value.key === CHECKED && lastName(value.of) === '') this.trustName(name);
   }
 
   condition(test: Expr, start: number, leaves?: Condition['leaves']): void {
-    this.routine.conditions.push({ test, start: start + this.offset, leaves });
+    this.routine.conditions = extended(this.routine.conditions, { test, start: start + this.offset, leaves });
   }
 
   /** Returns the scope to put back when the block ends. */
   openBlock(): Scope {
     const outer = this.scope;
-    this.scope = { parent: outer, names: undefined };
+    this.scope = newScope(outer, this.routine);
     return outer;
   }
 
+  /** For an expression that runs later than it is written, as a class field does, and so sees later declarations. */
+  later(lower: () => Expr): Expr {
+    const { scope, routineScope } = this;
+    this.scope = this.routineScope = newScope(scope, this.routine);
+    const value = lower();
+    this.scope = scope;
+    this.routineScope = routineScope;
+    return value;
+  }
+
   inRoutine(name: string, span: Span, lower: () => void): Routine {
-    const { routine, routineScope, checkedNames } = this;
-    const scope = this.openBlock();
+    const { routine, scope, routineScope, checkedNames, ownsCheckedNames } = this;
     const inner = newRoutine(this.unit, routine, name, span.start + this.offset, span.end + this.offset);
     this.routine = inner;
-    this.routineScope = this.scope;
-    this.checkedNames = checkedNames && new Set(checkedNames);
+    this.scope = this.routineScope = newScope(scope, inner);
+    this.ownsCheckedNames = false;
     lower();
     this.routine = routine;
     this.scope = scope;
     this.routineScope = routineScope;
     this.checkedNames = checkedNames;
+    this.ownsCheckedNames = ownsCheckedNames;
     return inner;
   }
 
   finish(): void {
-    for (const [index, written] of this.targets.entries()) {
-      const target = unchecked(written);
-      const value = this.assigned[index] ?? UNKNOWN;
-      if (target.op === 'name') hold(variableOf(target), value);
-      if (target.op !== 'member') continue;
-      const field = { key: target.key, value };
-      this.storesOf(target.of)?.fields.push(field);
-      this.noteAlias(field);
-    }
+    this.targets.forEach((target, index) => this.store(unchecked(target), this.assigned[index] ?? UNKNOWN));
+  }
+
+  private store(target: Expr, value: Expr): void {
+    if (target.op === 'name') hold(variableOf(target), value);
+    if (target.op !== 'member') return;
+    const field = { key: target.key, value };
+    const record = this.storesOf(target.of);
+    if (record) record.fields = extended(record.fields, field);
+    this.noteAlias(field);
   }
 
   private noteAlias(field: Field): void {
@@ -217,8 +251,8 @@ export class Builder {
       const variable = variableOf(owner);
       const known = this.stores.get(variable);
       if (known) return known;
-      const record = this.fields([], this.routine);
-      variable.values.unshift(record);
+      const record = this.fields(EMPTY, this.routine);
+      variable.values = [record, ...variable.values];
       this.stores.set(variable, record);
       return record;
     }
@@ -228,9 +262,9 @@ export class Builder {
     const paths = this.paths.get(parent) ?? new Map<string, Field>();
     const known = paths.get(name);
     if (known) return this.stores.get(known);
-    const record = this.fields([], this.routine);
+    const record = this.fields(EMPTY, this.routine);
     const field = { key: owner.key, value: record };
-    parent.fields.push(field);
+    parent.fields = extended(parent.fields, field);
     this.stores.set(field, record);
     this.paths.set(parent, paths.set(name, field));
     return record;

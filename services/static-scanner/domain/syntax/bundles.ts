@@ -1,6 +1,7 @@
 import type { Builder } from './builder.js';
 import { combine, lastName } from './form.js';
-import type { Expr, Field, Name, Routine, Span, Variable } from './form.js';
+import type { Expr, Field, Routine, Span, Variable } from './form.js';
+import { hold } from './scopes.js';
 
 const LOADER = /^__(?:webpack|nccwpck)_require__$/;
 
@@ -11,7 +12,7 @@ function mayBeLoader(name: string): boolean {
 
 /** Joins up the modules that webpack and esbuild pack into one file. */
 export class Bundle {
-  private readonly modules = new Map<string, { variable: Variable; reference: Name }>();
+  private readonly modules = new Map<string, Variable>();
 
   /** Only then are modules known by name as well as by number. */
   private readonly isWebpack: boolean;
@@ -22,11 +23,12 @@ export class Bundle {
 
   /** Takes a record or list of nothing but functions for webpack's table of `(module, exports, load) => …`. */
   table(fields: readonly Field[], span: Span): void {
+    if (fields[0]?.value.op !== 'routine') return;
     if (!fields.every(({ value }) => value.op === 'routine' && value.parameters.length <= 3)) return;
     for (const { key, value } of fields) {
       if (typeof key !== 'string' || value.op !== 'routine' || !(this.isWebpack || /^\d/.test(key))) continue;
       const [module, exports] = value.parameters;
-      this.module(key).variable.values.push(this.exportsOf(module, exports, span));
+      hold(this.module(key), this.exportsOf(module, exports, span));
     }
   }
 
@@ -36,13 +38,13 @@ export class Bundle {
     if (name === '__commonJS') return this.wrapped(args[0], span) ?? written;
     const isOnLoader = callee.op === 'member' && callee.of.op === 'name' && mayBeLoader(callee.of.name);
     if (name === '__export' || (name === 'd' && isOnLoader)) this.define(args, span);
-    const [first] = args;
+    const first = args[0];
     if (args.length !== 1 || !first) return written;
     // `load.n(module)` gives a function that returns the module.
     if (name === 'n' && isOnLoader) return combine('either', [this.getter(first, span), written]);
     const loads =
       callee.op === 'name' && first.op === 'text' && (first.type === 'number' ? mayBeLoader(name) : LOADER.test(name));
-    return loads ? combine('either', [this.module(first.text).reference, written]) : written;
+    return loads ? combine('either', [this.module(first.text), written]) : written;
   }
 
   /** esbuild's `__commonJS({ path(exports, module) {} })`, which gives a function that returns the exports. */
@@ -64,20 +66,18 @@ export class Bundle {
   }
 
   private getter(value: Expr, span: Span): Routine {
-    return this.build.inRoutine('', span, () => this.build.routine.returns.push(value));
+    return this.build.inRoutine('', span, () => this.build.returns(value));
   }
 
   private exportsOf(module: Variable | undefined, exports: Variable | undefined, span: Span): Expr {
-    const { build } = this;
-    const named = (variable: Variable): Name => ({ ...build.reference(variable.name), variable });
-    const parts = [exports && named(exports), module && build.member(named(module), 'exports', span)];
+    const parts = [exports, module && this.build.member(module, 'exports', span)];
     return combine(
       'either',
       parts.filter((part) => part !== undefined),
     );
   }
 
-  private module(id: string): { variable: Variable; reference: Name } {
+  private module(id: string): Variable {
     const module = this.modules.get(id) ?? this.build.temporary();
     this.modules.set(id, module);
     return module;

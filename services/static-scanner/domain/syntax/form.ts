@@ -52,19 +52,25 @@ export interface Unit extends Source {
   exports: Expr;
 }
 
-export interface Variable {
-  readonly name: string;
+/** A variable also stands for each use of its name that is sure to mean it. */
+export interface Variable extends Name {
   readonly owner: Routine;
-  values: Expr[];
+  values: readonly Expr[];
   /** Its place among its owner's parameters. */
   position: number | 'rest' | 'keywords' | undefined;
   /** A Python parameter's annotation. */
   annotation: Expr | undefined;
+  /** The one declared before it in its scope. */
+  readonly previous: Variable | undefined;
 }
 
 export interface Scope {
   readonly parent: Scope | undefined;
-  names: Map<string, Variable> | undefined;
+  readonly owner: Routine;
+  newest: Variable | undefined;
+  size: number;
+  /** Only a large scope repays one. */
+  index: Map<string, Variable> | undefined;
 }
 
 export interface Condition {
@@ -81,12 +87,12 @@ export interface Routine extends Span {
   readonly parent: Routine | undefined;
   name: string;
   documentation: string | undefined;
-  readonly parameters: Variable[];
-  readonly returns: Expr[];
-  readonly conditions: Condition[];
+  parameters: readonly Variable[];
+  returns: readonly Expr[];
+  conditions: readonly Condition[];
   /** Both are filled as calls are linked. */
-  readonly callers: Call[];
-  readonly passedTo: Call[];
+  callers: readonly Call[];
+  passedTo: readonly Call[];
 }
 
 export interface Text {
@@ -101,7 +107,6 @@ export interface Name {
   readonly op: 'name';
   readonly name: string;
   readonly scope: Scope;
-  readonly within: Routine;
   variable: Variable | undefined;
 }
 
@@ -127,7 +132,7 @@ export interface Field {
 
 export interface Fields extends Placed {
   readonly op: 'fields';
-  readonly fields: Field[];
+  fields: readonly Field[];
   /** For a class: what calling it gives. */
   instance: Expr | undefined;
   /** The key under which it is written in another record. */
@@ -171,6 +176,18 @@ export const CHECKED = '\ue001checked';
 export const HOLE = '\ue000';
 /** Where the scanned files are taken to be installed. */
 export const ROOT = '/@package';
+
+/** The start of every list that `extended` builds. */
+export const EMPTY: readonly never[] = [];
+
+/** Adds to a list that has one owner. Most stay short, and a first `push` would reserve room for 17. */
+export function extended<T>(items: readonly T[], item: T): readonly T[] {
+  if (items.length === 0) return [item];
+  if (items.length === 1) return [items[0] as T, item];
+  if (items.length === 2) return [items[0] as T, items[1] as T, item];
+  (items as T[]).push(item);
+  return items;
+}
 
 export function text(value: string, type: Text['type'] = 'string'): Text {
   return { op: 'text', text: value, type };

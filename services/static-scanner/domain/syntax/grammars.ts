@@ -1,10 +1,11 @@
 import { createRequire } from 'node:module';
 import type * as TreeSitter from '@vscode/tree-sitter-wasm';
+import { EMPTY, extended } from './form.js';
 import type { Span } from './form.js';
 
 /** A named node. The tree is copied out of WebAssembly once, because each question to it there is costly. */
 export class SyntaxNode implements Span {
-  readonly children: SyntaxNode[] = [];
+  children: readonly SyntaxNode[] = EMPTY;
   /** Its last keyword or punctuation, which for an operation is the operator. */
   token = '';
 
@@ -29,7 +30,7 @@ export class SyntaxNode implements Span {
   /** Itself and its descendants of one kind, in source order. */
   all(kind: string, found: SyntaxNode[] = []): SyntaxNode[] {
     if (this.kind === kind) found.push(this);
-    for (const child of this.children) child.all(kind, found);
+    for (let at = 0; at < this.children.length; at++) this.children[at]?.all(kind, found);
     return found;
   }
 }
@@ -38,37 +39,49 @@ const load = createRequire(import.meta.url);
 const { Language, Parser } = load('@vscode/tree-sitter-wasm') as typeof TreeSitter;
 await Parser.init();
 
-async function parserFor(grammar: string): Promise<TreeSitter.Parser> {
-  const path = load.resolve(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${grammar}.wasm`);
-  return new Parser().setLanguage(await Language.load(path));
+/** What a kind of node needs, by its number. Each answer from here spares a call into WebAssembly. */
+interface Kind {
+  readonly name: string;
+  readonly isNamed: boolean;
+  readonly isLeaf: boolean;
 }
 
-const PARSERS = { python: await parserFor('python'), bash: await parserFor('bash'), rust: await parserFor('rust') };
-
-/** Both spare a call into WebAssembly. */
-const WORD = /^\w/;
 const LEAF = /^(?:identifier|integer|string_(?:start|end)|comment)$/;
+const ERROR: Kind = { name: 'ERROR', isNamed: true, isLeaf: false };
 
-function copyChildren(cursor: TreeSitter.TreeCursor, source: string, parent: SyntaxNode): void {
+async function grammarOf(grammar: string): Promise<{ parser: TreeSitter.Parser; kinds: readonly Kind[] }> {
+  const language = await Language.load(load.resolve(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${grammar}.wasm`));
+  const kinds = Array.from(language.types, (name = '', id) => ({
+    name,
+    isNamed: language.nodeTypeIsNamed(id),
+    isLeaf: LEAF.test(name),
+  }));
+  return { parser: new Parser().setLanguage(language), kinds };
+}
+
+const GRAMMARS = { python: await grammarOf('python'), bash: await grammarOf('bash'), rust: await grammarOf('rust') };
+
+function copyChildren(cursor: TreeSitter.TreeCursor, kinds: readonly Kind[], source: string, parent: SyntaxNode): void {
   if (!cursor.gotoFirstChild()) return;
   do {
-    const kind = cursor.nodeType;
-    if (WORD.test(kind) && cursor.nodeIsNamed) {
-      const node = new SyntaxNode(source, kind, cursor.startIndex, cursor.endIndex, parent, cursor.currentFieldName);
-      parent.children.push(node);
-      if (!LEAF.test(kind)) copyChildren(cursor, source, node);
-    } else parent.token = kind;
+    const { name, isNamed, isLeaf } = kinds[cursor.nodeTypeId] ?? ERROR;
+    if (isNamed) {
+      const node = new SyntaxNode(source, name, cursor.startIndex, cursor.endIndex, parent, cursor.currentFieldName);
+      parent.children = extended(parent.children, node);
+      if (!isLeaf) copyChildren(cursor, kinds, source, node);
+    } else parent.token = name;
   } while (cursor.gotoNextSibling());
   cursor.gotoParent();
 }
 
-export function parseTree(grammar: keyof typeof PARSERS, text: string): SyntaxNode {
-  const tree = PARSERS[grammar].parse(text);
+export function parseTree(grammar: keyof typeof GRAMMARS, text: string): SyntaxNode {
+  const { parser, kinds } = GRAMMARS[grammar];
+  const tree = parser.parse(text);
   if (!tree) throw new Error(`The ${grammar} parser gave no tree.`);
   const cursor = tree.walk();
   try {
     const root = new SyntaxNode(text, cursor.nodeType, cursor.startIndex, cursor.endIndex, undefined, null);
-    copyChildren(cursor, text, root);
+    copyChildren(cursor, kinds, text, root);
     return root;
   } finally {
     cursor.delete();

@@ -1,6 +1,7 @@
 import type { Builder } from './builder.js';
 import { combine, HOLE, lastName, list, NOTHING, REQUIRE, UNKNOWN } from './form.js';
 import type { Expr, Fields, Routine, Span } from './form.js';
+import { hold } from './scopes.js';
 import { noteValidation, sanitises } from './validation.js';
 
 interface Written {
@@ -202,7 +203,7 @@ function bindAtOnce(routine: Routine, args: readonly Expr[]): void {
   for (const parameter of routine.parameters) {
     const arg = typeof parameter.position === 'number' ? args[parameter.position] : undefined;
     if (!arg) continue;
-    parameter.values.push(arg);
+    hold(parameter, arg);
     parameter.position = undefined;
   }
 }

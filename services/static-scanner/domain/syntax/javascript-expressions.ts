@@ -2,14 +2,16 @@ import { visitorKeys } from 'oxc-parser';
 import type * as Js from 'oxc-parser';
 import type { Builder } from './builder.js';
 import { Bundle } from './bundles.js';
-import { combine, list, NOTHING, REQUIRE, text, UNKNOWN } from './form.js';
-import type { Expr, Field, Routine } from './form.js';
+import { combine, EMPTY, list, NOTHING, REQUIRE, text, UNKNOWN } from './form.js';
+import type { Expr, Field, Routine, Variable } from './form.js';
 import { invoke } from './idioms.js';
-import { ownPath } from './scopes.js';
+import { hold, ownPath } from './scopes.js';
 
 const COMPARISON = /^(?:[=!]==?|[<>]=?|in|instanceof)$/;
 const IMPORT_META = { url: '__filename', filename: '__filename', dirname: '__dirname' };
 const ANY_NUMBER = combine('derived', []);
+const [TRUE, FALSE] = [text('true', 'boolean'), text('false', 'boolean')];
+const SMALL_NUMBERS = Array.from({ length: 256 }, (_, number) => text(String(number), 'number'));
 
 export type Pattern = Js.BindingPattern | Js.AssignmentTarget | Js.AssignmentTargetMaybeDefault | Js.ParamPattern;
 export type Binding = 'block' | 'function' | 'assign';
@@ -31,57 +33,88 @@ export abstract class JavaScriptExpressions {
   protected abstract routine(node: Js.Function | Js.ArrowFunctionExpression, self: Expr): Routine;
   protected abstract classOf(node: Js.Class): Expr;
 
+  /** The commonest kinds stand apart, each in a small function, which the engine compiles soon and only once. */
   protected expression(node: Js.Node | null | undefined): Expr {
     if (!node) return NOTHING;
-    const { build } = this;
     switch (node.type) {
       case 'Identifier':
-        this.namesAwait ||= node.name === 'await';
-        return node.name === 'undefined' ? NOTHING : build.read(node.name, node);
+        return this.identifier(node.name, node);
       case 'Literal':
-        if (typeof node.value === 'string') return build.string(node.value, node);
-        if ('regex' in node) return text(node.regex.pattern, 'pattern');
-        return node.value === null
-          ? NOTHING
-          : text(String(node.value), typeof node.value === 'boolean' ? 'boolean' : 'number');
+        return this.literal(node);
       case 'MemberExpression':
-        return build.member(this.expression(node.object), this.key(node.property, node.computed), node);
+        return this.member(node);
       case 'CallExpression':
-      case 'NewExpression': {
-        const callee = this.expression(node.callee);
-        const args = this.all(node.arguments);
-        return this.bundle.called(callee, args, invoke(build, callee, args, undefined, node), node);
-      }
+      case 'NewExpression':
+        return this.call(node);
+      case 'BinaryExpression':
+        return this.binary(node);
       case 'ThisExpression':
         return this.self;
-      case 'BinaryExpression': {
-        const op = node.operator === '+' ? 'concat' : COMPARISON.test(node.operator) ? 'test' : 'derived';
-        const left = this.expression(node.left);
-        const right = this.expression(node.right);
-        if (op === 'concat' && left.op === 'concat') (left.parts as Expr[]).push(right);
-        return op === 'concat' && left.op === 'concat' ? left : combine(op, [left, right]);
-      }
-      case 'LogicalExpression': {
-        const left = this.expression(node.left);
-        const first = node.operator === '&&' ? combine('test', [left]) : left;
-        return combine('either', [first, this.expression(node.right)]);
-      }
       case 'AssignmentExpression':
         return this.assignment(node);
+      case 'ObjectExpression':
+        return this.object(node);
+      case 'ArrayExpression':
+        return this.array(node);
       case 'UnaryExpression':
         return combine('test', [this.expression(node.argument)]);
+      case 'LogicalExpression':
+        return this.logical(node);
+      case 'ArrowFunctionExpression':
+        return this.routine(node, this.self);
+      default:
+        return this.rarerExpression(node);
+    }
+  }
+
+  private identifier(name: string, span: Js.Span): Expr {
+    if (name === 'await') this.namesAwait = true;
+    return name === 'undefined' ? NOTHING : this.build.read(name, span);
+  }
+
+  private literal(node: Extract<Js.Node, { type: 'Literal' }>): Expr {
+    const { value } = node;
+    if (typeof value === 'string') return this.build.string(value, node);
+    if (typeof value === 'boolean') return value ? TRUE : FALSE;
+    if (typeof value === 'number') return SMALL_NUMBERS[value] ?? text(String(value), 'number');
+    if ('regex' in node) return text(node.regex.pattern, 'pattern');
+    return value === null ? NOTHING : text(String(value), 'number');
+  }
+
+  private member(node: Js.MemberExpression): Expr {
+    return this.build.member(this.expression(node.object), this.key(node.property, node.computed), node);
+  }
+
+  private call(node: Js.CallExpression | Js.NewExpression): Expr {
+    const callee = this.expression(node.callee);
+    const args = this.all(node.arguments);
+    return this.bundle.called(callee, args, invoke(this.build, callee, args, undefined, node), node);
+  }
+
+  private binary(node: Js.BinaryExpression | Js.PrivateInExpression): Expr {
+    const left = this.expression(node.left);
+    const right = this.expression(node.right);
+    if (node.operator !== '+') return combine(COMPARISON.test(node.operator) ? 'test' : 'derived', [left, right]);
+    if (left.op !== 'concat') return combine('concat', [left, right]);
+    (left.parts as Expr[]).push(right);
+    return left;
+  }
+
+  private logical(node: Js.LogicalExpression): Expr {
+    const left = this.expression(node.left);
+    const first = node.operator === '&&' && left.op !== 'test' ? combine('test', [left]) : left;
+    return combine('either', [first, this.expression(node.right)]);
+  }
+
+  private rarerExpression(node: Js.Node): Expr {
+    const { build } = this;
+    switch (node.type) {
       case 'UpdateExpression':
         build.assign(this.expression(node.argument), ANY_NUMBER);
         return ANY_NUMBER;
       case 'ConditionalExpression':
         build.condition(this.expression(node.test), node.start);
         return combine('either', [this.expression(node.consequent), this.expression(node.alternate)]);
-      case 'ObjectExpression':
-        return this.object(node);
-      case 'ArrayExpression':
-        return this.array(node);
-      case 'ArrowFunctionExpression':
-        return this.routine(node, this.self);
       case 'FunctionExpression':
         return this.routine(node, UNKNOWN);
       case 'ClassExpression':
@@ -103,7 +136,7 @@ export abstract class JavaScriptExpressions {
         return this.expression(node.argument);
       case 'YieldExpression': {
         const value = this.expression(node.argument);
-        if (this.inGenerator) build.routine.returns.push(node.delegate ? value : list([value], true));
+        if (this.inGenerator) build.returns(node.delegate ? value : list([value], true));
         return value;
       }
       case 'ImportExpression':
@@ -136,10 +169,15 @@ export abstract class JavaScriptExpressions {
   /** Declares or assigns every name in a destructuring pattern. */
   protected bind(node: Pattern | Js.BindingRestElement | Js.AssignmentTargetRest, value: Expr, binding: Binding): void {
     const { build } = this;
+    if (node.type === 'MemberExpression') build.assign(this.member(node), value);
+    else if (node.type !== 'Identifier') this.destructure(node, value, binding);
+    else if (binding === 'assign') build.assign(build.reference(node.name), value);
+    else build.initialise(build.declare(node.name, binding, node.start), value);
+  }
+
+  private destructure(node: Pattern | Js.BindingRestElement | Js.AssignmentTargetRest, value: Expr, binding: Binding): void {
+    const { build } = this;
     switch (node.type) {
-      case 'Identifier':
-        if (binding === 'assign') return build.assign(build.reference(node.name), value);
-        return build.initialise(build.declare(node.name, binding, node.start), value);
       case 'AssignmentPattern':
         return this.bind(node.left, combine('either', [value, this.expression(node.right)]), binding);
       case 'RestElement':
@@ -172,8 +210,8 @@ export abstract class JavaScriptExpressions {
     }
   }
 
-  private all(nodes: readonly (Js.Node | null)[]): Expr[] {
-    return nodes.map((node) => this.expression(node));
+  private all(nodes: readonly (Js.Node | null)[]): readonly Expr[] {
+    return nodes.length === 0 ? EMPTY : nodes.map(this.expression, this);
   }
 
   private assignment(node: Js.AssignmentExpression): Expr {
@@ -188,11 +226,12 @@ export abstract class JavaScriptExpressions {
   }
 
   private template({ quasis, expressions }: Js.TemplateLiteral): Expr {
-    const parts = quasis.flatMap((quasi, index) => [
-      this.build.string(quasi.value.cooked ?? quasi.value.raw, quasi),
-      ...(expressions[index] ? [this.expression(expressions[index])] : []),
-    ]);
-    return parts.length === 1 && parts[0] ? parts[0] : combine('concat', parts);
+    const parts: Expr[] = [];
+    quasis.forEach((quasi, index) => {
+      parts.push(this.build.string(quasi.value.cooked ?? quasi.value.raw, quasi));
+      if (index < expressions.length) parts.push(this.expression(expressions[index]));
+    });
+    return parts.length === 1 && parts[0] ? parts[0] : combine('concat', parts.slice());
   }
 
   private array(node: Js.ArrayExpression): Expr {
@@ -206,19 +245,19 @@ export abstract class JavaScriptExpressions {
   }
 
   private object(node: Js.ObjectExpression): Expr {
-    let self: ReturnType<Builder['temporary']> | undefined;
+    let self: Variable | undefined;
     const fields = node.properties.map((property): Field => {
       if (property.type === 'SpreadElement') return { key: null, value: this.expression(property.argument) };
       const key = this.key(property.key, property.computed);
       if (property.value.type !== 'FunctionExpression') return { key, value: this.expression(property.value) };
       self ??= this.build.temporary();
-      const method = this.routine(property.value, self.reference);
+      const method = this.routine(property.value, self);
       if (typeof key === 'string') method.name = key;
       return { key, value: property.kind === 'get' ? combine('either', method.returns) : method };
     });
     this.bundle.table(fields, node);
     const record = this.build.fields(fields, node);
-    self?.variable.values.push(record);
+    if (self) hold(self, record);
     return record;
   }
 

@@ -3,14 +3,15 @@ import type { Builder } from './builder.js';
 import { combine, lastName, NOTHING, REQUIRE, text, UNKNOWN } from './form.js';
 import type { Condition, Expr, Field, Routine, Span } from './form.js';
 import { JavaScriptExpressions } from './javascript-expressions.js';
+import { hold } from './scopes.js';
 
 function nameOf(node: Js.ModuleExportName): string {
   return node.type === 'Literal' ? node.value : node.name;
 }
 
 function leaves(branch: Js.Statement): Condition['leaves'] {
-  const [only, ...more] = branch.type === 'BlockStatement' ? branch.body : [branch];
-  if (!only || more.length > 0) return undefined;
+  const only = branch.type !== 'BlockStatement' ? branch : branch.body.length === 1 ? branch.body[0] : undefined;
+  if (!only) return undefined;
   if (only.type === 'ReturnStatement' && !only.argument) return 'function';
   const call =
     only.type === 'ExpressionStatement' ? only.expression : only.type === 'ReturnStatement' ? only.argument : null;
@@ -29,7 +30,7 @@ export class JavaScriptStatements extends JavaScriptExpressions {
     build.declare('exports', 'function', 0);
     this.exports = build.reference('exports');
     const module = build.fields([{ key: 'exports', value: this.exports }], span);
-    build.declare('module', 'function', 0).values.push(module, { op: 'api', api: 'module' });
+    build.declare('module', 'function', 0).values = [module, { op: 'api', api: 'module' }];
     build.unit.exports = build.member(build.reference('module'), 'exports', span);
   }
 
@@ -44,10 +45,10 @@ export class JavaScriptStatements extends JavaScriptExpressions {
     this.inGenerator = node.generator && node.id !== null;
     const routine = build.inRoutine(node.id?.name ?? '', node, () => {
       if (node.type === 'FunctionExpression' && node.id)
-        build.declare(node.id.name, 'function', node.start).values.push(build.routine);
-      for (const parameter of node.params) this.parameter(parameter);
+        hold(build.declare(node.id.name, 'function', node.start), build.routine);
+      node.params.forEach(this.parameter, this);
       if (node.body?.type === 'BlockStatement') this.statements(node.body.body);
-      else build.routine.returns.push(this.expression(node.body));
+      else build.returns(this.expression(node.body));
     });
     this.self = outer;
     this.inGenerator = inGenerator;
@@ -56,7 +57,7 @@ export class JavaScriptStatements extends JavaScriptExpressions {
 
   /** A class and its instances are one record, which also takes whatever any method stores in `this`. */
   protected classOf(node: Js.Class): Expr {
-    const { variable, reference } = this.build.temporary();
+    const reference = this.build.temporary();
     const base = this.expression(node.superClass);
     const outer = this.self;
     this.self = reference;
@@ -68,7 +69,7 @@ export class JavaScriptStatements extends JavaScriptExpressions {
         const value =
           member.value.type === 'FunctionExpression'
             ? this.routine(member.value, reference)
-            : this.expression(member.value);
+            : this.build.later(() => this.expression(member.value));
         if (value.op === 'routine' && typeof key === 'string') value.name = key;
         const isGetter = 'kind' in member && member.kind === 'get' && value.op === 'routine';
         fields.push({ key, value: isGetter ? combine('either', value.returns) : value });
@@ -77,15 +78,15 @@ export class JavaScriptStatements extends JavaScriptExpressions {
     this.self = outer;
     const record = this.build.fields(fields, node);
     record.instance = reference;
-    variable.values.push(record, base);
+    reference.values = [record, base];
     return record;
   }
 
   private parameter(node: Js.ParamPattern): void {
     const { build } = this;
     if (node.type === 'Identifier') return build.parameter(build.declare(node.name, 'function', node.start));
-    const { variable, reference } = build.temporary();
-    build.parameter(variable, node.type === 'RestElement' ? 'rest' : undefined);
+    const reference = build.temporary();
+    build.parameter(reference, node.type === 'RestElement' ? 'rest' : undefined);
     this.bind(node, reference, 'function');
     if (node.type === 'TSParameterProperty' && node.parameter.type === 'Identifier') {
       build.assign(build.member(this.self, node.parameter.name, node), reference);
@@ -93,62 +94,70 @@ export class JavaScriptStatements extends JavaScriptExpressions {
   }
 
   private statements(nodes: readonly Js.Node[]): void {
-    for (const node of nodes) this.statement(node);
+    nodes.forEach(this.statement, this);
   }
 
-  private inBlock(...nodes: (Js.Node | null)[]): void {
+  private inBlock(nodes: readonly (Js.Node | null)[]): void {
     const outer = this.build.openBlock();
-    for (const node of nodes) this.statement(node);
+    nodes.forEach(this.statement, this);
     this.build.scope = outer;
   }
 
   private statement(node: Js.Node | null | undefined): void {
     if (!node) return;
+    switch (node.type) {
+      case 'ExpressionStatement':
+        return this.effect(node);
+      case 'VariableDeclaration':
+        return this.variables(node);
+      case 'ReturnStatement':
+        if (node.argument) this.build.returns(this.expression(node.argument));
+        return;
+      case 'BlockStatement':
+        return this.inBlock(node.body);
+      case 'IfStatement':
+        return this.branches(node);
+      default:
+        return this.rarerStatement(node);
+    }
+  }
+
+  private effect(node: Js.ExpressionStatement | Js.Directive): void {
+    const value = this.expression(node.expression);
+    // `test && act()` is how a minifier writes `if`.
+    if (value.op !== 'either' || !value.parts[0]) return;
+    const exits = value.parts[1]?.op === 'call' && lastName(value.parts[1].callee) === 'exit';
+    this.build.condition(value.parts[0], node.start, exits ? 'process' : undefined);
+  }
+
+  private variables({ kind, declarations }: Js.VariableDeclaration): void {
+    declarations.forEach(({ id, init }) => this.bind(id, this.expression(init), kind === 'var' ? 'function' : 'block'));
+  }
+
+  private branches(node: Js.IfStatement): void {
+    this.build.condition(this.expression(node.test), node.start, leaves(node.consequent));
+    this.statement(node.consequent);
+    this.statement(node.alternate);
+  }
+
+  private rarerStatement(node: Js.Node): void {
     const { build } = this;
     switch (node.type) {
-      case 'ExpressionStatement': {
-        const value = this.expression(node.expression);
-        // `test && act()` is how a minifier writes `if`.
-        if (value.op === 'either' && value.parts[0]) {
-          build.condition(
-            value.parts[0],
-            node.start,
-            value.parts[1]?.op === 'call' && lastName(value.parts[1].callee) === 'exit' ? 'process' : undefined,
-          );
-        }
-        return;
-      }
-      case 'VariableDeclaration':
-        for (const { id, init } of node.declarations)
-          this.bind(id, this.expression(init), node.kind === 'var' ? 'function' : 'block');
-        return;
-      case 'ReturnStatement':
-        if (node.argument) build.routine.returns.push(this.expression(node.argument));
-        return;
-      case 'IfStatement':
-        build.condition(this.expression(node.test), node.start, leaves(node.consequent));
-        this.statement(node.consequent);
-        return this.statement(node.alternate);
-      case 'BlockStatement':
-      case 'TSModuleBlock': {
-        const outer = build.openBlock();
-        this.statements(node.body);
-        build.scope = outer;
-        return;
-      }
+      case 'TSModuleBlock':
+        return this.inBlock(node.body);
       case 'FunctionDeclaration':
       case 'ClassDeclaration':
         return void this.declaration(node);
       case 'ForStatement':
-        return this.inBlock(node.init, node.test, node.update, node.body);
+        return this.inBlock([node.init, node.test, node.update, node.body]);
       case 'ForInStatement':
       case 'ForOfStatement':
         return this.loop(node);
       case 'WhileStatement':
       case 'DoWhileStatement':
-        return this.inBlock(node.test, node.body);
+        return this.inBlock([node.test, node.body]);
       case 'WithStatement':
-        return this.inBlock(node.object, node.body);
+        return this.inBlock([node.object, node.body]);
       case 'TryStatement':
         return this.attempt(node);
       case 'ThrowStatement': {
@@ -156,7 +165,7 @@ export class JavaScriptStatements extends JavaScriptExpressions {
         return void this.thrown?.push(value);
       }
       case 'SwitchStatement':
-        return this.inBlock(node.discriminant, ...node.cases);
+        return this.inBlock([node.discriminant, ...node.cases]);
       case 'SwitchCase':
         build.condition(this.expression(node.test), node.start);
         return this.statements(node.consequent);
@@ -174,7 +183,7 @@ export class JavaScriptStatements extends JavaScriptExpressions {
   private declaration(node: Js.Function | Js.Class): Expr {
     const value = 'superClass' in node ? this.classOf(node) : this.routine(node, UNKNOWN);
     if (node.id)
-      this.build.declare(node.id.name, 'superClass' in node ? 'block' : 'function', node.start).values.push(value);
+      hold(this.build.declare(node.id.name, 'superClass' in node ? 'block' : 'function', node.start), value);
     return value;
   }
 

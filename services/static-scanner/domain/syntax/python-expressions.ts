@@ -121,7 +121,7 @@ export abstract class PythonExpressions {
         return this.bind(childrenOf(alias)[0] ?? alias, this.expression(value));
       }
       case 'yield':
-        build.routine.returns.push(list(this.all(node), true));
+        build.returns(list(this.all(node), true));
         return UNKNOWN;
       case 'await':
       case 'type':

@@ -1,10 +1,10 @@
 import { Builder } from './builder.js';
 import { combine, NOTHING, REQUIRE, text } from './form.js';
-import type { Condition, Expr, Field, Routine, Span, Unit } from './form.js';
+import type { Condition, Expr, Field, Routine, Span, Unit, Variable } from './form.js';
 import { firstError, parseTree } from './grammars.js';
 import type { SyntaxNode } from './grammars.js';
 import { childrenOf, identifierOf, PythonExpressions } from './python-expressions.js';
-import { declareIn, WILDCARD } from './scopes.js';
+import { declaredIn, declareIn, hold, variablesIn, WILDCARD } from './scopes.js';
 
 const COMPOUND = /^(?:block|module|ERROR|\w+_(?:statement|clause)|with_item)$/;
 /** The interpreter would decode such a file into other code than the one read here. */
@@ -21,13 +21,13 @@ class PythonStatements extends PythonExpressions {
   module(root: SyntaxNode): void {
     const { build } = this;
     this.statement(root);
-    const fields: Field[] = [...(build.scope.names?.keys() ?? [])].map((key) => ({ key, value: build.reference(key) }));
-    const wildcards = build.scope.parent?.names?.get(WILDCARD)?.values ?? [];
+    const fields: Field[] = variablesIn(build.scope).map((value) => ({ key: value.name, value }));
+    const wildcards = (build.scope.parent && declaredIn(build.scope.parent, WILDCARD)?.values) ?? [];
     build.unit.exports = combine('either', [{ ...build.fields([], build.routine), fields }, ...wildcards]);
   }
 
   /** `self` is what the first parameter of a method stands for. */
-  protected routine(node: SyntaxNode, self?: Expr): Routine {
+  protected routine(node: SyntaxNode, self?: Variable): Routine {
     const { build, outerNames } = this;
     const parameters = childrenOf(node.field('parameters'));
     const defaults = parameters.map((parameter) => this.expression(parameter.field('value')));
@@ -38,7 +38,7 @@ class PythonStatements extends PythonExpressions {
       parameters.forEach((parameter, index) =>
         this.parameter(parameter, defaults[index], index === 0 ? self : undefined),
       );
-      if (node.kind === 'lambda') build.routine.returns.push(this.expression(body));
+      if (node.kind === 'lambda') build.returns(this.expression(body));
       else
         childrenOf(body).forEach((statement, index) =>
           index === 0 ? this.opening(statement) : this.statement(statement),
@@ -54,18 +54,14 @@ class PythonStatements extends PythonExpressions {
     if (value?.op === 'text' && value.type === 'string') this.build.routine.documentation = value.text;
   }
 
-  private parameter(node: SyntaxNode, fallback: Expr | undefined, self: Expr | undefined): void {
+  private parameter(node: SyntaxNode, fallback: Expr | undefined, self: Variable | undefined): void {
     const written = /^(\*{0,2})\s*([\p{ID_Continue}]+)/u.exec(identifierOf(node));
     if (!written?.[2]) return;
     const variable = this.build.declare(written[2], 'function', this.build.routine.start);
-    if (self)
-      return void this.build.scope.names?.set(
-        variable.name,
-        self.op === 'name' && self.variable ? self.variable : variable,
-      );
+    if (self) return void (variable.variable = self);
     const annotation = node.field('type');
     if (annotation) variable.annotation = this.expression(annotation);
-    if (fallback && fallback.op !== 'nothing') variable.values.push(fallback);
+    if (fallback && fallback.op !== 'nothing') hold(variable, fallback);
     this.build.parameter(variable, written[1] === '*' ? 'rest' : written[1] === '**' ? 'keywords' : undefined);
   }
 
@@ -80,7 +76,7 @@ class PythonStatements extends PythonExpressions {
         return this.bindName(key, value, node.start);
       }
       case 'return_statement':
-        return void build.routine.returns.push(...this.all(node));
+        return this.all(node).forEach((value) => build.returns(value));
       case 'if_statement':
       case 'elif_clause': {
         const [test, ...branches] = childrenOf(node);
@@ -110,7 +106,7 @@ class PythonStatements extends PythonExpressions {
   }
 
   /** A decorator is a call that is handed the function. The name goes on meaning the function itself. */
-  private definition(node: SyntaxNode, self?: Expr): { key: string; value: Expr } {
+  private definition(node: SyntaxNode, self?: Variable): { key: string; value: Expr } {
     const defined = node.field('definition') ?? node;
     const decorators = defined === node ? [] : childrenOf(node).slice(0, -1);
     const written = new Set(decorators.map((decorator) => decorator.text));
@@ -126,20 +122,21 @@ class PythonStatements extends PythonExpressions {
 
   /** A class and its instances are one record, which also takes whatever any method stores in `self`. */
   private classOf(node: SyntaxNode): Expr {
-    const { variable, reference } = this.build.temporary();
+    const reference = this.build.temporary();
     const bases = this.all(node.field('superclasses'));
     const record = this.build.fields([], node);
+const fields: Field[] = (record.fields = []);
     for (const statement of childrenOf(node.field('body'))) {
       const [first] = childrenOf(statement);
       if (statement.kind.endsWith('_definition')) {
         const { key, value } = this.definition(statement, reference);
-        record.fields.push({ key: key === '__init__' ? 'constructor' : key, value });
+        fields.push({ key: key === '__init__' ? 'constructor' : key, value });
       } else if (first && first.kind === 'assignment') {
-        record.fields.push({ key: identifierOf(first.field('left')), value: this.expression(first) });
+        fields.push({ key: identifierOf(first.field('left')), value: this.expression(first) });
       } else this.statement(statement);
     }
     record.instance = reference;
-    variable.values.push(record, ...bases);
+    reference.values = [record, ...bases];
     return record;
   }
 
@@ -164,7 +161,7 @@ class PythonStatements extends PythonExpressions {
     for (const imported of names) {
       const name = identifierOf(imported.field('name') ?? imported);
       if (name === WILDCARD) {
-        if (build.scope.parent) declareIn(build.scope.parent, WILDCARD, build.routine).values.push(loaded);
+        if (build.scope.parent) hold(declareIn(build.scope.parent, WILDCARD), loaded);
         continue;
       }
       // The name may be a module of its own, which importing then runs.

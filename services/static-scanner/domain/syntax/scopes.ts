@@ -1,6 +1,8 @@
 import { posix } from 'node:path';
-import { ROOT, text } from './form.js';
+import { EMPTY, extended, ROOT, text } from './form.js';
 import type { Expr, Name, Routine, Scope, Source, Variable } from './form.js';
+
+const INDEXED_FROM = 12;
 
 /** The value of a name by which a file refers to itself or to its folder. */
 export function ownPath(name: string, { path }: Source): Expr | undefined {
@@ -8,50 +10,75 @@ export function ownPath(name: string, { path }: Source): Expr | undefined {
   return name === '__dirname' ? text(posix.dirname(`${ROOT}/${path}`)) : undefined;
 }
 
-export function newVariable(name: string, owner: Routine): Variable {
-  return { name, owner, values: [], position: undefined, annotation: undefined };
+export function newScope(parent: Scope | undefined, owner: Routine): Scope {
+  return { parent, owner, newest: undefined, size: 0, index: undefined };
 }
 
-/** Most variables hold one value, and a first `push` would reserve room for 17. */
+export function newVariable(name: string, scope: Scope): Variable {
+  const variable: Variable = {
+    op: 'name',
+    name,
+    scope,
+    variable: undefined,
+    owner: scope.owner,
+    values: EMPTY,
+    position: undefined,
+    annotation: undefined,
+    previous: scope.newest,
+  };
+  return (variable.variable = variable);
+}
+
 export function hold(variable: Variable, value: Expr): void {
-  if (variable.values.length === 0) variable.values = [value];
-  else variable.values.push(value);
+  variable.values = extended(variable.values, value);
 }
 
-export function declareIn(scope: Scope, name: string, owner: Routine): Variable {
-  scope.names ??= new Map();
-  const known = scope.names.get(name);
+/** In the order of their declarations. */
+export function variablesIn({ newest }: Scope): Variable[] {
+  const variables: Variable[] = [];
+  for (let variable = newest; variable; variable = variable.previous) variables.push(variable);
+  return variables.reverse();
+}
+
+export function declaredIn(scope: Scope, name: string): Variable | undefined {
+  if (scope.index) return scope.index.get(name)?.variable;
+  let variable = scope.newest;
+  while (variable && variable.name !== name) variable = variable.previous;
+  return variable?.variable;
+}
+
+export function declareIn(scope: Scope, name: string): Variable {
+  const known = declaredIn(scope, name);
   if (known) return known;
-  const variable = newVariable(name, owner);
-  scope.names.set(name, variable);
+  const variable = (scope.newest = newVariable(name, scope));
+  if (++scope.size === INDEXED_FROM) scope.index = new Map(variablesIn(scope).map((each) => [each.name, each]));
+  else scope.index?.set(name, variable);
   return variable;
 }
 
 /** Looked up only when needed, and so after hoisting. A name that nothing declares is the runtime's own. */
 export function variableOf(reference: Name): Variable {
   if (reference.variable) return reference.variable;
-  let scope = reference.scope;
-  let variable = scope.names?.get(reference.name);
+  const { name } = reference;
+  let { scope } = reference;
+  let variable = declaredIn(scope, name);
   while (!variable && scope.parent) {
     scope = scope.parent;
-    variable = scope.names?.get(reference.name);
+    variable = declaredIn(scope, name);
   }
-  if (!variable) {
-    let top = reference.within;
-    while (top.parent) top = top.parent;
-    variable = declareIn(scope, reference.name, top);
-    variable.values.push(
-      ownPath(reference.name, top.unit) ?? { op: 'api', api: reference.name },
-      ...wildcardImports(scope, reference.name, top),
-    );
-  }
-  return (reference.variable = variable);
+  return (reference.variable = variable ?? declareGlobal(scope, name));
 }
 
 /** The variable that holds every module of a `from m import *`. */
 export const WILDCARD = '*';
 
-function wildcardImports(scope: Scope, key: string, within: Routine): Expr[] {
-  const modules = scope.names?.get(WILDCARD)?.values ?? [];
-  return modules.map((of) => ({ op: 'member', of, key, within, start: 0, end: 0 }));
+function declareGlobal(outermost: Scope, name: string): Variable {
+  const { owner: within } = outermost;
+  const modules = declaredIn(outermost, WILDCARD)?.values ?? [];
+  const variable = declareIn(outermost, name);
+  variable.values = [
+    ownPath(name, within.unit) ?? { op: 'api', api: name },
+    ...modules.map((of): Expr => ({ op: 'member', of, key: name, within, start: 0, end: 0 })),
+];
+return variable;
 }

@@ -19,6 +19,12 @@ export function isAllowList(collection: Expr | undefined): boolean {
   return collection?.op === 'list' || (collection?.op !== 'text' && !DENY_LIST.test(lastName(collection)));
 }
 
+function noteMatch(build: Builder, name: string, receiver: Expr | undefined, args: readonly Expr[]): void {
+  const compiled = build.unit.language === 'python' && args.length === 1;
+  const [pattern, subject] = compiled ? [receiver, args[0]] : [args[0], args[1] ?? receiver];
+  if (name === 'fullmatch' || restricts(pattern)) build.trust(subject);
+}
+
 /** Records that a call tests a value against a pattern or a list, so that later uses of it are no injection. */
 export function noteValidation(build: Builder, name: string, receiver: Expr | undefined, args: readonly Expr[]): void {
   switch (name) {
@@ -27,12 +33,8 @@ export function noteValidation(build: Builder, name: string, receiver: Expr | un
       return;
     case 'match':
     case 'search':
-    case 'fullmatch': {
-      const compiled = build.unit.language === 'python' && args.length === 1;
-      const [pattern, subject] = compiled ? [receiver, args[0]] : [args[0], args[1] ?? receiver];
-      if (name === 'fullmatch' || restricts(pattern)) build.trust(subject);
-      return;
-    }
+    case 'fullmatch':
+      return noteMatch(build, name, receiver, args);
     case 'includes':
     case 'has':
       if (isAllowList(receiver)) build.trust(args[0]);
@@ -47,14 +49,16 @@ export function noteValidation(build: Builder, name: string, receiver: Expr | un
     case 'ip_address':
       return build.trust(args[0]);
     default:
-      if (!VALIDATES.test(name)) return;
-      for (const arg of args) if (!ALL_ARGUMENTS.test(lastName(arg))) build.trust(arg);
+      if (VALIDATES.test(name)) args.filter((arg) => !ALL_ARGUMENTS.test(lastName(arg))).forEach((arg) => build.trust(arg));
   }
 }
 
 /** True when a call's result can no longer break out of a command. */
-export function sanitises(name: string, [pattern, replacement]: readonly Expr[]): boolean {
-  if (name !== 'replace' && name !== 'replaceAll' && name !== 'sub') return QUOTES.test(name);
+export function sanitises(name: string, args: readonly Expr[]): boolean {
+  return name === 'replace' || name === 'replaceAll' || name === 'sub' ? disarms(args[0], args[1]) : QUOTES.test(name);
+}
+
+function disarms(pattern: Expr | undefined, replacement: Expr | undefined): boolean {
   if (pattern?.op !== 'text') return false;
   const quotesForShell = pattern.text === "'" && replacement?.op === 'text' && replacement.text.length > 2;
   return quotesForShell || SHELL_SYNTAX.test(pattern.text);
