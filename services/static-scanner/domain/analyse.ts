@@ -19,8 +19,8 @@ function readsMachine(api: string): boolean {
 function remembered(test: (api: string) => boolean): (api: string) => boolean {
   const answers = new Map<string, boolean>();
   return (api) => {
-    const answer = answers.get(api) ?? test(api);
-    answers.set(api, answer);
+    let answer = answers.get(api);
+    if (answer === undefined) answers.set(api, (answer = test(api)));
     return answer;
   };
 }

@@ -74,8 +74,13 @@ export function taint(kind: TaintKind, at: Site | undefined, detail = ''): Taint
   return { kind, detail, at, whole: true };
 }
 
-export function inPart(taints: readonly Taint[]): Taint[] {
-  return taints.map((each) => (each.whole ? { ...each, whole: false } : each));
+/** Marks taints as no longer whole, except those of one kind. No rule asks whether a constant is whole. */
+export function inPart(taints: readonly Taint[], spared?: TaintKind): readonly Taint[] {
+  const changes = ({ kind, whole }: Taint): boolean => whole && kind !== spared && kind !== 'literal';
+  if (!taints.some(changes)) return taints;
+  return taints.map((each) =>
+    changes(each) ? { kind: each.kind, detail: each.detail, at: each.at, whole: false } : each,
+  );
 }
 
 export function ofKind(taints: readonly Taint[], ...kinds: TaintKind[]): Taint[] {

@@ -1,3 +1,4 @@
+import { bisectRight } from 'd3-array';
 import type { Place } from '../../../contracts/finding.js';
 import { withoutSecrets } from './secret-formats.js';
 import type { Site, Source } from './syntax/form.js';
@@ -17,7 +18,7 @@ function startsOf(source: Source): number[] {
 }
 
 export function lineAt(source: Source, offset: number): number {
-  return startsOf(source).findLastIndex((start) => start <= offset) + 1;
+  return bisectRight(startsOf(source), offset);
 }
 
 /** Code inside a string is reported where the string stands. */

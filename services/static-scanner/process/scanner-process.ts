@@ -11,7 +11,6 @@ export const ENGINE_FLAGS = [
   '--min-semi-space-size=32',
   '--max-semi-space-size=64',
   '--initial-old-space-size=256',
-  '--no-allocation-site-pretenuring',
   // A scan is too short to repay collecting on other threads, or compiling its large functions early and often.
   '--single-threaded-gc',
   '--no-incremental-marking',

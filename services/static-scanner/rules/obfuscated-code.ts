@@ -13,11 +13,11 @@ const SIGNATURES: readonly [clue: string, pattern: RegExp, sign: string][] = [
     /(?:push['"]\]|\.push)\(\w+(?:\[['"]shift['"]\]|\.shift)\(\)\);?\s*\}?\s*\}\s*catch\s*\(\w+\)\s*\{\s*\w+\W{1,2}push/,
     'a rotating table of strings',
   ],
-  ['p,a,c,k,e', /eval\(function\(p,a,c,k,e,[dr]\)/, 'a packer'],
+  ['k,e,', /eval\(function\(p,a,c,k,e,[dr]\)/, 'a packer'],
   ['!![]', /!!\[\][[\]()!+]{300}/, 'code written in brackets alone'],
   ['pyarmor', /^__pyarmor__\(|^pyarmor_runtime\(/m, 'PyArmor'],
   ['\udb40', /(?:\udb40[\udd00-\uddef]|[\ufe00-\ufe0f]){24}/, 'data hidden in invisible characters'],
-  ['\u3164', /[\u3164\uffa0]{24}/, 'data hidden in invisible characters'],
+  ['', /[\ufe00-\ufe0f\u3164\uffa0]{24}/, 'data hidden in invisible characters'],
 ];
 
 function obfuscationIn(unit: Unit): { at: Site; sign: string } | undefined {

@@ -27,8 +27,7 @@ export function moduleApi(specifier: string): string {
   return SYNONYMS.get(name) ?? name;
 }
 
-export function memberApi(api: string | undefined, name: string | undefined): string | undefined {
-  if (api === undefined || name === undefined || api.length > LONGEST_NAME) return undefined;
+function memberApi(api: string, name: string): string {
   if (GLOBAL_OBJECTS.has(api)) return name;
   if (api === 'sys.modules') return moduleApi(name);
   if (TRANSPARENT.has(name)) return api;
@@ -36,8 +35,26 @@ export function memberApi(api: string | undefined, name: string | undefined): st
   return SYNONYMS.get(dotted) ?? dotted;
 }
 
-export function resultApi(api: string | undefined): string | undefined {
-  return api === undefined ? undefined : (SYNONYMS.get(`${api}()`) ?? `${api}()`);
+/** Builds dotted names, each of them once: joining and hashing them anew is most of what an outside member costs. */
+export class ApiNames {
+  private readonly members = new Map<string, Map<string, string>>();
+  private readonly results = new Map<string, string>();
+
+  member(api: string | undefined, name: string | undefined): string | undefined {
+    if (api === undefined || name === undefined || api.length > LONGEST_NAME) return undefined;
+    let members = this.members.get(api);
+    if (!members) this.members.set(api, (members = new Map()));
+    let member = members.get(name);
+    if (member === undefined) members.set(name, (member = memberApi(api, name)));
+    return member;
+  }
+
+  result(api: string | undefined): string | undefined {
+    if (api === undefined) return undefined;
+    let result = this.results.get(api);
+    if (result === undefined) this.results.set(api, (result = SYNONYMS.get(`${api}()`) ?? `${api}()`));
+    return result;
+  }
 }
 
 export function loadsModules(api: string | undefined): boolean {

@@ -1,6 +1,7 @@
 import type { Value } from './values.js';
 
-export const UNKNOWNS: readonly Value[] = [{ is: 'unknown' }];
+const UNKNOWN: Value = { is: 'unknown' };
+export const UNKNOWNS: readonly Value[] = [UNKNOWN];
 export const NONE: readonly Value[] = [];
 const WIDTH = 48;
 
@@ -15,20 +16,21 @@ export class Gathered {
 
   add(values: readonly Value[]): void {
     if (this.all.length === 0) this.all = values;
-    else if (values.length > 0) this.merge(values);
+    else if (values !== this.all) this.merge(values);
   }
 
   /** What has been found, and that there may be more. */
   cutShort(): readonly Value[] {
-    return [...this.all, ...UNKNOWNS];
+    if (this.all.includes(UNKNOWN)) return this.all;
+    this.own?.push(UNKNOWN);
+    return this.own ?? this.all.concat(UNKNOWNS);
   }
 
   private merge(values: readonly Value[]): void {
-    const own = (this.own ??= this.all.slice());
-    this.all = own;
-    for (const value of values) {
-      if (own.length >= WIDTH) return void own.push(...UNKNOWNS);
-      if (!own.includes(value)) own.push(value);
+    for (let at = 0; at < values.length; at++) {
+      const value = this.isFull ? UNKNOWN : (values[at] as Value);
+      if (!this.all.includes(value)) (this.all = this.own ??= this.all.slice()).push(value);
+      if (value !== values[at]) return;
     }
   }
 }

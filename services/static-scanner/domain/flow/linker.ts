@@ -1,4 +1,4 @@
-import { extended, HOLE, lastName } from '../syntax/form.js';
+import { EMPTY, extended, HOLE, lastName } from '../syntax/form.js';
 import type { Call, Expr, Routine, Unit, Variable } from '../syntax/form.js';
 import { isIdiom } from '../syntax/idioms.js';
 import { variableOf } from '../syntax/scopes.js';
@@ -34,8 +34,17 @@ export interface OutsideCall {
 
 /** All that a callee may be. */
 interface Targets {
-  readonly routines: Routine[];
-  readonly apis: string[];
+  routines: readonly Routine[];
+  apis: readonly string[];
+}
+
+function addRoutine(targets: Targets, routine: Routine | undefined): void {
+  if (routine && !targets.routines.includes(routine)) targets.routines = extended(targets.routines, routine);
+}
+
+function routineCalledAs(expr: Expr): Routine | undefined {
+  const called = expr.op === 'fields' && expr.instance ? constructorOf(expr) : expr;
+  return called?.op === 'routine' ? called : undefined;
 }
 
 /** Works out what each call calls: one of the package's functions, which learns of its caller, or something outside. */
@@ -44,7 +53,7 @@ export class Linker {
   /** Ordinary method names under which the package keeps a sink. */
   private readonly borrowed = new Set<string>();
   /** Most calls are `f()` or `a.f()`, and repeat an earlier one. */
-  private known = new Map<Variable, Map<string, Targets>>();
+  private known = new Map<string, Map<Variable, Targets>>();
 
   constructor(
     private readonly resolver: Resolver,
@@ -61,18 +70,11 @@ export class Linker {
 
   link(unit: Unit): OutsideCall[] {
     const found: OutsideCall[] = [];
-    for (const call of unit.calls) {
-      const { callee } = call;
-      const name = lastName(callee);
-      if (callee.op === 'member' && ORDINARY.has(name) && !this.borrowed.has(name)) continue;
-      const owner = callee.op === 'member' && TELLING.has(name) ? callee.of : callee;
-      if (owner.op === 'name' && variableOf(owner).position !== undefined) this.throughParameters.push(call);
-      else this.connect(call, found);
-    }
-    for (const call of unit.rewritten) {
-      if (call.callee.op === 'member' && !this.borrowed.has(lastName(call.callee))) continue;
+    unit.calls.forEach((call) => this.linkOrDefer(call, found));
+    unit.rewritten.forEach((call) => {
+      if (call.callee.op === 'member' && !this.borrowed.has(lastName(call.callee))) return;
       for (const api of this.targetsOf(call.callee).apis) if (!loadsModules(api)) found.push({ call, api });
-    }
+    });
     this.known = new Map();
     return found;
   }
@@ -86,14 +88,31 @@ export class Linker {
     return found;
   }
 
+  private linkOrDefer(call: Call, found: OutsideCall[]): void {
+    const { callee } = call;
+    const name = lastName(callee);
+    if (callee.op === 'member' && ORDINARY.has(name) && !this.borrowed.has(name)) return;
+    const owner = callee.op === 'member' && TELLING.has(name) ? callee.of : callee;
+    if (owner.op === 'name' && variableOf(owner).position !== undefined) this.throughParameters.push(call);
+    else this.connect(call, found);
+  }
+
   private connect(call: Call, found: OutsideCall[]): void {
     const { routines, apis } = this.targetsOf(call.callee);
-    for (const routine of routines) routine.callers = extended(routine.callers, call);
-    for (const api of apis) {
-      if (loadsModules(api)) this.values(call);
-      found.push({ call, api });
+    for (let at = 0; at < routines.length; at++) {
+      const routine = routines[at] as Routine;
+      routine.callers = extended(routine.callers, call);
     }
-    if (call.args.length === 0 || !TAKES_CALLBACK.test(lastName(call.callee))) return;
+    if (apis.length > 0) this.leave(call, apis, found);
+    if (call.args.length > 0 && TAKES_CALLBACK.test(lastName(call.callee))) this.handOver(call);
+  }
+
+  private leave(call: Call, apis: readonly string[], found: OutsideCall[]): void {
+    if (apis.some(loadsModules)) this.values(call);
+    for (const api of apis) found.push({ call, api });
+  }
+
+  private handOver(call: Call): void {
     for (const arg of call.args) {
       if (arg.op !== 'name' && arg.op !== 'member') continue;
       for (const routine of routinesIn(this.values(arg))) routine.passedTo = extended(routine.passedTo, call);
@@ -109,31 +128,33 @@ export class Linker {
     const key = callee.op === 'member' ? callee.key : CALLED_ITSELF;
     if (owner.op !== 'name' || typeof key !== 'string') return this.findTargets(callee);
     const variable = variableOf(owner);
-    const byKey = this.known.get(variable) ?? new Map<string, Targets>();
-    const targets = byKey.get(key) ?? this.findTargets(callee);
-    this.known.set(variable, byKey.set(key, targets));
+    let byOwner = this.known.get(key);
+    if (!byOwner) this.known.set(key, (byOwner = new Map()));
+    let targets = byOwner.get(variable);
+    if (!targets) byOwner.set(variable, (targets = this.findTargets(callee)));
     return targets;
   }
 
   private findTargets(callee: Expr): Targets {
-    const name = lastName(callee);
-    const [routines, apis]: [Routine[], string[]] = [[], []];
-    for (const value of this.values(callee)) {
-      for (const routine of this.routinesCalled(value)) if (!routines.includes(routine)) routines.push(routine);
-      if (value.is === 'literal' || value.is === 'module') continue;
-      // A path is often a plain value by the time it is written to, so these go by the method alone.
-      const writesPath = name === 'write_text' || name === 'write_bytes';
-      const api = writesPath ? `pathlib.${name}` : (apiOf(value) ?? (name === 'write' ? name : undefined));
-      if (api && !apis.includes(api) && this.matters(api)) apis.push(api);
+    const values = this.values(callee);
+    const targets: Targets = { routines: EMPTY, apis: EMPTY };
+    for (let at = 0; at < values.length; at++) {
+      const value = values[at] as Value;
+      if (value.is === 'literal') addRoutine(targets, routineCalledAs(value.expr));
+      else if (value.is === 'module') this.addExported(targets, value.unit);
+      else this.addApi(targets, apiOf(value), lastName(callee));
     }
-    return { routines, apis };
+    return targets;
   }
 
-  private routinesCalled(callee: Value): Routine[] {
-    if (callee.is === 'module') return callee.unit ? routinesIn(this.values(callee.unit.exports)) : [];
-    if (callee.is !== 'literal') return [];
-    if (callee.expr.op !== 'fields') return callee.expr.op === 'routine' ? [callee.expr] : [];
-    const constructor = callee.expr.instance && constructorOf(callee.expr);
-    return constructor?.op === 'routine' ? [constructor] : [];
+  private addExported(targets: Targets, unit: Unit | undefined): void {
+    for (const routine of unit ? routinesIn(this.values(unit.exports)) : []) addRoutine(targets, routine);
+  }
+
+  private addApi(targets: Targets, resolved: string | undefined, name: string): void {
+    // A path is often a plain value by the time it is written to, so these go by the method alone.
+    const writesPath = name === 'write_text' || name === 'write_bytes';
+    const api = writesPath ? `pathlib.${name}` : (resolved ?? (name === 'write' ? name : undefined));
+    if (api && !targets.apis.includes(api) && this.matters(api)) targets.apis = extended(targets.apis, api);
   }
 }

@@ -1,26 +1,33 @@
 import type { Call, Expr, Field, Fields, List, Variable } from '../syntax/form.js';
-import { list } from '../syntax/form.js';
+import { EMPTY, extended, list } from '../syntax/form.js';
 
 const INDEXED_FROM = 12;
 const SAMPLE = 24;
-const indexes = new WeakMap<Fields, { named: Map<string, Field[]>; others: Field[] }>();
+
+interface Index {
+  readonly named: Map<string, readonly Field[]>;
+  readonly others: Field[];
+}
+
+const indexes = new WeakMap<Fields, Index>();
+
+function indexOf(record: Fields): Index {
+  const index: Index = { named: new Map(), others: [] };
+  record.fields.forEach((field) => {
+    if (typeof field.key !== 'string') index.others.push(field);
+    else index.named.set(field.key, extended(index.named.get(field.key) ?? EMPTY, field));
+  });
+  indexes.set(record, index);
+  return index;
+}
 
 /** The fields to try for a name. A large record gives only those of that name, of a computed name, and spreads. */
 export function fieldsFor(record: Fields, name: string | undefined): readonly Field[] {
   if (name === undefined) return record.fields;
   if (record.fields.length < INDEXED_FROM) return record.fields;
-  let index = indexes.get(record);
-  if (!index) {
-    index = { named: new Map(), others: [] };
-    for (const field of record.fields) {
-      if (typeof field.key !== 'string') index.others.push(field);
-      else if (index.named.has(field.key)) index.named.get(field.key)?.push(field);
-      else index.named.set(field.key, [field]);
-    }
-    indexes.set(record, index);
-  }
+  const index = indexes.get(record) ?? indexOf(record);
   const named = index.named.get(name);
-  return named && index.others.length > 0 ? [...named, ...index.others] : (named ?? index.others);
+  return named && index.others.length > 0 ? named.concat(index.others) : (named ?? index.others);
 }
 
 export function constructorOf({ fields }: Fields): Expr | undefined {

@@ -1,19 +1,34 @@
 import { CHECKED, HOLE, REQUIRE, UNKNOWN } from '../syntax/form.js';
-import type { Call, Expr, Fields, Member, Routine, Variable } from '../syntax/form.js';
+import type { Call, Expr, Field, Fields, Member, Routine, Variable } from '../syntax/form.js';
 import { variableOf } from '../syntax/scopes.js';
-import { apiByName, loadsModules, memberApi, moduleApi, resultApi } from './api-names.js';
+import { apiByName, ApiNames, loadsModules, moduleApi } from './api-names.js';
 import { frameFor, frameOf } from './frames.js';
 import { Gathered, NONE, UNKNOWNS } from './gathered.js';
 import { argumentFor, constructorOf, fieldsFor, itemsFor } from './records.js';
 import { Texts } from './texts.js';
 import { apiOf } from './values.js';
-import type { Context, Module, Modules, Resolving, Value } from './values.js';
+import type { Context, Module, Modules, Part, Resolving, Value } from './values.js';
 
 const DEPTH = 160;
 const CALL_DEPTH = 6;
 /** Methods that every string, list or dictionary has. Only these are looked for beyond a record's own fields. */
 const BUILT_IN =
   /^(?:get|pop|items|values|keys|entries|copy|toString|join|concat|slice|model_\w+|parse_obj|dict|json)$/;
+/** Members that may lead to a sink or a module even when nothing is known of their owner. */
+const REVEALING = new Set<string | undefined>([
+  'get',
+  'constructor',
+  'concat',
+  'execSync',
+  'spawnSync',
+  'execFileSync',
+]);
+const UNNAMED = [undefined];
+
+function isData(value: Value): boolean {
+  if (value.is !== 'literal') return value.is !== 'module' && value.is !== 'api';
+  return value.expr.op !== 'routine' && value.expr.op !== 'text';
+}
 
 /**
  * Answers "what may this expression be?" on demand, by following variables, members, imports and calls backwards.
@@ -21,6 +36,7 @@ const BUILT_IN =
  */
 export class Resolver implements Resolving {
   readonly texts: Texts = new Texts(this);
+  private readonly names = new ApiNames();
   private variables = new Map<Variable, readonly Value[]>();
   private steps = 0;
   private depth = 0;
@@ -28,7 +44,7 @@ export class Resolver implements Resolving {
 
   constructor(private readonly modules: Modules) {}
 
-  /** Until calls are linked a parameter stands only for itself. Changing this forgets what was worked out. */
+  /** Until calls are linked a parameter is unknown. Changing this forgets what was worked out. */
   followCallers(linked: boolean): void {
     this.linked = linked;
     this.variables = new Map();
@@ -67,15 +83,11 @@ export class Resolver implements Resolving {
 
   /** `name` is undefined for an element, or for a key that is not known. */
   memberOf(value: Value, name: string | undefined, member: Member, context: Context): readonly Value[] {
-    if (name === CHECKED) {
-      const isData =
-        value.is !== 'module' &&
-        value.is !== 'api' &&
-        (value.is !== 'literal' || !/^(?:routine|text)$/.test(value.expr.op));
-      return [isData ? { is: 'part', api: apiOf(value), of: value, name, member, context } : value];
-    }
+    // Linking asks only what is called, so one unknown does for all of them.
+    if (value.is === 'unknown' && !this.linked && !REVEALING.has(name)) return UNKNOWNS;
+    if (name === CHECKED)
+      return [isData(value) ? { is: 'part', api: apiOf(value), of: value, name, member, context } : value];
     if (value.is === 'module') return this.exported(value, name, member, context);
-    const api = memberApi(apiOf(value), name) ?? apiByName(name);
     if (value.is === 'literal') {
       const { expr } = value;
       if (expr.op === 'fields') return this.field(value, expr, value.context, name, member, context);
@@ -83,8 +95,9 @@ export class Resolver implements Resolving {
       const items = expr.op === 'list' ? itemsFor(expr, name) : undefined;
       if (items) return this.resolveAll(items, value.context);
     }
-    if (value.is === 'part' && name === 'constructor' && member.of.op === 'member')
+    if (name === 'constructor' && (value.is === 'part' || value.is === 'unknown') && member.of.op === 'member')
       return [{ is: 'api', api: 'Function' }];
+    const api = this.names.member(apiOf(value), name) ?? apiByName(name);
     return [{ is: 'part', api, of: value, name, member, context }];
   }
 
@@ -122,29 +135,40 @@ export class Resolver implements Resolving {
   }
 
   private resolveAll(exprs: readonly Expr[], context: Context): readonly Value[] {
+    if (exprs.length <= 1) return exprs.length === 0 ? NONE : this.resolve(exprs[0] as Expr, context);
     const values = new Gathered();
-    for (const expr of exprs) {
+    for (let at = 0; at < exprs.length; at++) {
       if (this.isSpent(values)) return values.cutShort();
-      values.add(this.resolve(expr, context));
+      values.add(this.resolve(exprs[at] as Expr, context));
     }
     return values.all;
   }
 
   private members(member: Member, context: Context): readonly Value[] {
     const owners = this.resolve(member.of, context);
-    const names = this.namesOf(member.key, context);
+    if (typeof member.key === 'string') return this.membersNamed(owners, member.key, member, context);
+    return this.union(this.namesOf(member.key, context), (name) => this.membersNamed(owners, name, member, context));
+  }
+
+  private membersNamed(
+    owners: readonly Value[],
+    name: string | undefined,
+    member: Member,
+    context: Context,
+  ): readonly Value[] {
+    if (owners.length === 1) return this.memberOf(owners[0] as Value, name, member, context);
     const values = new Gathered();
-    for (const owner of owners) {
-      for (const name of names) {
-        if (this.isSpent(values)) return values.cutShort();
-        values.add(this.memberOf(owner, name, member, context));
-      }
+    for (let at = 0; at < owners.length; at++) {
+      if (this.isSpent(values)) return values.cutShort();
+      values.add(this.memberOf(owners[at] as Value, name, member, context));
     }
     return values.all;
   }
 
   private results(call: Call, context: Context): readonly Value[] {
-    return this.union(this.resolve(call.callee, context), (callee) => this.resultOf(callee, call, context));
+    const callees = this.resolve(call.callee, context);
+    if (callees.length === 1) return this.resultOf(callees[0] as Value, call, context);
+    return this.union(callees, (callee) => this.resultOf(callee, call, context));
   }
 
   private elements(of: Expr, context: Context): readonly Value[] {
@@ -157,16 +181,16 @@ export class Resolver implements Resolving {
 
   private namesOf(key: string | Expr, context: Context): readonly (string | undefined)[] {
     if (typeof key === 'string') return [key];
-    if (key === UNKNOWN) return [undefined];
+    if (key === UNKNOWN) return UNNAMED;
     const names = this.texts.of(key, context);
-    return names.length === 0 || names.some((name) => name.includes(HOLE)) ? [undefined] : names;
+    return names.length === 0 || names.some((name) => name.includes(HOLE)) ? UNNAMED : names;
   }
 
   private union<T>(items: readonly T[], valuesOf: (item: T) => readonly Value[]): readonly Value[] {
     const values = new Gathered();
-    for (const item of items) {
+    for (let at = 0; at < items.length; at++) {
       if (this.isSpent(values)) return values.cutShort();
-      values.add(valuesOf(item));
+      values.add(valuesOf(items[at] as T));
     }
     return values.all;
   }
@@ -177,33 +201,41 @@ export class Resolver implements Resolving {
 
   private variable(variable: Variable, context: Context): readonly Value[] {
     const frame = frameFor(variable, context);
+    if (!frame && !this.linked && variable.position !== undefined && variable.values.length === 0) return UNKNOWNS;
     const known = frame?.variables ?? this.variables;
     const cached = known.get(variable);
     if (cached) return cached;
     known.set(variable, NONE);
     const passed = variable.position === undefined ? NONE : this.passed(variable, frame);
     const assigned = this.resolveAll(variable.values, frame);
-    const values = passed.length === 0 ? assigned : assigned.length === 0 ? passed : [...passed, ...assigned];
+    const values = passed.length === 0 ? assigned : assigned.length === 0 ? passed : passed.concat(assigned);
     known.set(variable, values);
     return values;
   }
 
   private passed(variable: Variable, frame: Context): readonly Value[] {
-    const { owner } = variable;
-    const from = (call: Call, context: Context): readonly Value[] => {
-      const argument = argumentFor(variable, call);
-      return argument ? this.resolve(argument, context) : NONE;
-    };
-    if (frame?.routine === owner) return from(frame.call, frame.caller);
-    const itself: Value = { is: 'parameter', variable };
-    if (!this.linked) return [itself];
+    if (frame?.routine === variable.owner) return this.argument(variable, frame.call, frame.caller);
+    return this.linked ? this.passedByAny(variable, frame) : UNKNOWNS;
+  }
+
+  private argument(parameter: Variable, call: Call, context: Context): readonly Value[] {
+    const argument = argumentFor(parameter, call);
+    return argument ? this.resolve(argument, context) : NONE;
+  }
+
+  private passedByAny(variable: Variable, frame: Context): readonly Value[] {
+    const { passedTo, callers } = variable.owner;
+    const itself: Value[] = [{ is: 'parameter', variable }];
     // What an outside function hands its callback is, for these purposes, what it would have returned.
-    const delivered = this.union(owner.passedTo, (call) =>
+    const delivered = this.union(passedTo, (call) =>
       this.resolve(call.callee, frame)
         .filter((callee) => callee.is === 'part' || callee.is === 'api')
-        .map((callee) => ({ is: 'result', api: resultApi(callee.api), callee, call, context: frame })),
+        .map((callee) => ({ is: 'result', api: this.names.result(callee.api), callee, call, context: frame })),
     );
-    return [itself, ...delivered, ...this.union(owner.callers, (call) => from(call, undefined))];
+    return itself.concat(
+      delivered,
+      this.union(callers, (call) => this.argument(variable, call, undefined)),
+    );
   }
 
   private field(
@@ -215,7 +247,10 @@ export class Resolver implements Resolving {
     context: Context,
   ): readonly Value[] {
     const found = new Gathered();
-    for (const { key, value: held } of fieldsFor(record, name)) {
+    const fields = fieldsFor(record, name);
+    for (let at = 0; at < fields.length; at++) {
+      const { key, value: held } = fields[at] as Field;
+      if (typeof key === 'string' && name !== undefined && key !== name) continue;
       if (this.isSpent(found)) return found.cutShort();
       if (key === null) found.add(this.membersOfAll(this.resolve(held, inner), name, member, context));
       else if (this.answersTo(key, name, inner)) found.add(this.resolve(held, inner));
@@ -225,8 +260,7 @@ export class Resolver implements Resolving {
   }
 
   private answersTo(key: string | Expr, name: string | undefined, context: Context): boolean {
-    if (name === undefined) return true;
-    if (typeof key === 'string') return key === name;
+    if (name === undefined || key === name) return true;
     const names = this.namesOf(key, context);
     return names.includes(name) || (names.includes(undefined) && !BUILT_IN.test(name));
   }
@@ -249,33 +283,42 @@ export class Resolver implements Resolving {
   }
 
   private resultOf(callee: Value, call: Call, context: Context): readonly Value[] {
-    if (callee.is === 'module') {
-      const exports = callee.unit ? this.resolve(callee.unit.exports, undefined) : NONE;
-      return this.union(exports, (value) => this.within(NONE, () => this.resultOf(value, call, context)));
-    }
+    if (callee.is === 'unknown' && !this.linked) return UNKNOWNS;
+    if (callee.is === 'module') return this.resultOfModule(callee, call, context);
     if (callee.is === 'literal') {
       const { expr } = callee;
       if (expr.op === 'routine') return this.returnedBy(expr, callee.context, call, context);
-      if (expr.op !== 'fields' || !expr.instance) return NONE;
-      const instance = this.resolve(expr.instance, callee.context);
-      // With no constructor of its own, a data class takes its fields from its keyword arguments.
-      const takesFields = call.named && !constructorOf(expr);
-      return takesFields && call.named ? [...this.resolve(call.named, context), ...instance] : instance;
+      return expr.op === 'fields' ? this.instanceOf(expr, callee.context, call, context) : NONE;
     }
-    const [first] = call.args;
-    if (first && loadsModules(apiOf(callee)))
-      return this.union(this.texts.of(first, context), (name) => this.load(name, call));
-    if (
-      first &&
-      callee.is === 'part' &&
-      callee.name === 'get' &&
-      (callee.api === undefined || callee.api === 'os.environ.get')
-    ) {
-      const { of, member } = callee;
-      const found = this.union(this.namesOf(first, context), (name) => this.memberOf(of, name, member, context));
-      return call.args[1] ? [...found, ...this.resolve(call.args[1], context)] : found;
-    }
-    return [{ is: 'result', api: resultApi(apiOf(callee)), callee, call, context }];
+    const api = apiOf(callee);
+    if (call.args.length > 0 && loadsModules(api)) return this.loaded(call, context);
+    const isLookup = callee.is === 'part' && callee.name === 'get' && (api === undefined || api === 'os.environ.get');
+    if (call.args.length > 0 && isLookup) return this.lookedUp(callee, call, context);
+    return [{ is: 'result', api: this.names.result(api), callee, call, context }];
+  }
+
+  private resultOfModule({ unit }: Module, call: Call, context: Context): readonly Value[] {
+    const exports = unit ? this.resolve(unit.exports, undefined) : NONE;
+    return this.union(exports, (value) => this.within(NONE, () => this.resultOf(value, call, context)));
+  }
+
+  private instanceOf(record: Fields, outer: Context, call: Call, context: Context): readonly Value[] {
+    if (!record.instance) return NONE;
+    const instance = this.resolve(record.instance, outer);
+    // With no constructor of its own, a data class takes its fields from its keyword arguments.
+    return call.named && !constructorOf(record) ? this.resolve(call.named, context).concat(instance) : instance;
+  }
+
+  /** `owner.get(key, fallback)` */
+  private lookedUp({ of, member }: Part, { args }: Call, context: Context): readonly Value[] {
+    const found = this.union(this.namesOf(args[0] ?? UNKNOWN, context), (name) =>
+      this.memberOf(of, name, member, context),
+    );
+    return args[1] ? found.concat(this.resolve(args[1], context)) : found;
+  }
+
+  private loaded(call: Call, context: Context): readonly Value[] {
+    return this.union(this.texts.of(call.args[0] ?? UNKNOWN, context), (name) => this.load(name, call));
   }
 
   private load(specifier: string, call: Call): readonly Value[] {
@@ -286,7 +329,7 @@ export class Resolver implements Resolving {
 
   private returnedBy(routine: Routine, outer: Context, call: Call, context: Context): readonly Value[] {
     // A minifier renames the helpers that wrap an import, but they are still handed the import alone.
-    const [first] = call.args;
+    const first = call.args[0];
     if (first?.op === 'call' && first.callee === REQUIRE && call.callee.op === 'name' && call.callee.name.length <= 3) {
       return this.resolve(first, context);
     }

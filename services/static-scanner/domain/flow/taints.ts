@@ -3,13 +3,12 @@ import type { Taint } from '../effect.js';
 import { CHECKED, HOLE, lastName, ROOT, siteOf } from '../syntax/form.js';
 import type { Expr, Variable } from '../syntax/form.js';
 import * as apis from './apis.js';
+import { gather, NONE } from './mingling.js';
 import type { Resolver } from './resolver.js';
 import { apiOf, methodOf, receiverOf } from './values.js';
 import type { Context, Literal, Part, Result, Value } from './values.js';
 
-const NONE: readonly Taint[] = [];
-const UNTRACED = [taint('untraced', undefined)];
-const MOST = 40;
+const UNTRACED = inPart([taint('untraced', undefined)]);
 const SHORTEST_PAYLOAD = 8;
 const FEWEST_CODES = 6;
 const LOOKS_ENCODED = /^(?:data:[^,]*,)?(?=.*[\d=])[\w+/=\s-]+$/;
@@ -34,16 +33,9 @@ export interface Outside {
   harmlessFields(schema: Value): ReadonlySet<string>;
 }
 
-function distinct(taints: readonly Taint[]): readonly Taint[] {
-  if (taints.length < 2) return taints;
-  const kept: Taint[] = [];
-  let literals = 0;
-  for (const each of taints) {
-    if (each.kind === 'literal' && ++literals > MOST) continue;
-    const at = kept.findIndex(({ kind, detail }) => kind === each.kind && detail === each.detail);
-    if (at < 0 ? kept.length < MOST * 2 : !kept[at]?.whole) kept[at < 0 ? kept.length : at] = each;
-  }
-  return kept;
+/** Whether a member of the value has just the same taint. */
+function isSettled({ kind, whole }: Taint): boolean {
+  return kind === 'literal' || (!whole && kind !== 'input' && kind !== 'environment');
 }
 
 /** Answers "where may this value have come from?" by tracing it back to its sources. */
@@ -71,15 +63,11 @@ export class Taints {
   }
 
   ofValues(values: readonly Value[]): readonly Taint[] {
-    const taints: Taint[] = [];
-    for (const value of values) taints.push(...this.ofValue(value));
-    return distinct(taints);
+    return values.length === 1 ? this.ofValue(values[0] as Value) : gather(values, (value) => this.ofValue(value));
   }
 
-  private all(exprs: readonly (Expr | undefined)[], context: Context): readonly Taint[] {
-    const taints: Taint[] = [];
-    for (const expr of exprs) taints.push(...this.of(expr, context));
-    return distinct(taints);
+  private all(exprs: readonly Expr[], context: Context): readonly Taint[] {
+    return gather(exprs, (expr) => this.of(expr, context));
   }
 
   private ofValue(value: Value): readonly Taint[] {
@@ -141,7 +129,7 @@ export class Taints {
       case 'concat': {
         const taints = this.all(expr.parts, context);
         const framed = expr.parts.some((part) => part.op === 'text' && /\w.*\w/s.test(part.text));
-        return framed ? taints.map((each) => (each.kind === 'payload' ? each : { ...each, whole: false })) : taints;
+        return framed ? inPart(taints, 'payload') : taints;
       }
       case 'list': {
         const isCodes = expr.items.length >= SHORTEST_PAYLOAD && expr.items.every(({ op }) => op === 'text');
@@ -185,13 +173,14 @@ export class Taints {
     if (name === 'arguments' && lastName(member.of) === 'params' && ofKind(taints, 'input').length === 0) {
       return [taint('input', at, 'A tool argument')];
     }
-    return taints.flatMap((each) => this.narrowed(each, name, at));
+    const discards = apis.DISCARDS.test(name) && !this.throughTests;
+    if (!discards && taints.every(isSettled)) return taints;
+    return gather(taints, (each) => (discards && each.kind !== 'input' ? NONE : this.narrowed(each, name, at)));
   }
 
   private narrowed(each: Taint, name: string, at: Taint['at']): readonly Taint[] {
     const entry = this.entered.get(each);
     if (entry) return entry.harmless.has(name) ? NONE : [this.input(entry, at)];
-    if (each.kind !== 'input' && apis.DISCARDS.test(name) && !this.throughTests) return NONE;
     if (each.kind === 'environment') return /^\d+$/.test(name) ? [each] : [taint('variable', at, name)];
     return each.kind === 'literal' || apis.KEEPS_WHOLE.test(name) ? [each] : inPart([each]);
   }
@@ -219,19 +208,19 @@ export class Taints {
     if (apis.DISCARDS.test(method) && !this.throughTests) return NONE;
 
     const own = receiver && receiver.is !== 'api' ? this.ofValue(receiver) : NONE;
-    const carried =
-      method === 'pop' || apis.KEEPS_WHOLE.test(method)
-        ? own
-        : own.map((each) => (each.kind === 'environment' ? each : { ...each, whole: false }));
+    const carried = method === 'pop' || apis.KEEPS_WHOLE.test(method) ? own : inPart(own, 'environment');
     const decoding = this.decoding(result, api, method);
     const passes =
       decoding || this.throughTests || apis.CARRIES_ARGUMENTS.test(api) || apis.CARRYING_METHODS.test(method);
     if (!passes) return carried.length > 0 ? carried : UNTRACED;
     const data = method.startsWith('replace') ? call.args.slice(1) : call.args;
-    const given = this.all([...data, call.named], context);
+    const given = this.all(call.named ? [...data, call.named] : data, context);
     if (decoding) return this.decoded(decoding, [...carried, ...given], result);
     if (receiver && /parse$/i.test(method) && receiver.is === 'result') return this.validated(given, receiver);
-    return distinct([...carried, ...(/^(?:format|replace|replaceAll)$/.test(method) ? inPart(given) : given)]);
+    return gather(
+      [carried, /^(?:format|replace|replaceAll)$/.test(method) ? inPart(given) : given],
+      (taints) => taints,
+    );
   }
 
   private validated(taints: readonly Taint[], schema: Value): readonly Taint[] {

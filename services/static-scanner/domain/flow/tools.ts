@@ -59,11 +59,11 @@ export class ToolFinder {
   }
 
   search(unit: Unit): void {
-    for (const call of unit.calls) {
-      if (call.args.length === 0) continue;
+    unit.calls.forEach((call) => {
+      if (call.args.length === 0) return;
       const name = lastName(call.callee.op === 'call' ? call.callee.callee : call.callee);
       if (call.args[0]?.op === 'routine' || MAY_REGISTER.test(name)) this.registration(name, call);
-    }
+    });
     for (const record of unit.described) {
       if (!this.consumed.has(record)) this.resolver.ask(STEPS, () => this.described(record));
     }
@@ -71,7 +71,7 @@ export class ToolFinder {
 
   private registration(name: string, call: Call): void {
     const isTool = REGISTERS_TOOL.test(name);
-    const [first] = call.args;
+    const first = call.args[0];
     const options = call.callee.op === 'call' ? call.callee : call;
     const route = options.args[0];
     if (isTool || REGISTERS_PROMPT.test(name)) {

@@ -70,7 +70,7 @@ export interface Resolving {
 }
 
 export function apiOf(value: Value): string | undefined {
-  return 'api' in value ? value.api : undefined;
+  return value.is === 'part' || value.is === 'api' || value.is === 'result' ? value.api : undefined;
 }
 
 export function methodOf({ callee }: Result): string {

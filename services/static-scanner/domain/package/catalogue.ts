@@ -6,7 +6,7 @@ import { isBinary, isNativeCode, languageByName, looksLikeTest } from './file.js
 import type { PackageFile } from './file.js';
 
 const SCRIPT_ENDINGS = ['.js', '.cjs', '.mjs', '.ts', '.tsx', '.jsx', '.json', '.node'];
-const INDEXES = ['/index.js', '/index.cjs', '/index.mjs', '/index.ts'];
+const INDEXES = ['index.js', 'index.cjs', 'index.mjs', 'index.ts'];
 const PYTHON_ENDINGS = ['.py', '/__init__.py', '.pyc'];
 const MOST_MATCHES = 500;
 
@@ -64,15 +64,18 @@ export class Catalogue {
   script(path: string): string | undefined {
     const base = posix.normalize(path).replace(/\/$/, '');
     if (this.has(base)) return base;
-    const candidates = [...SCRIPT_ENDINGS, ...INDEXES].map((ending) => (base + ending).replace(/^\.\//, ''));
+    const stem = base === '.' ? '' : `${base}/`;
+    const ending = SCRIPT_ENDINGS.find((each) => this.has(base + each));
+    if (ending) return base + ending;
     const typed = [base.replace(/\.([cm]?)js$/, '.$1ts'), base.replace(/\.jsx?$/, '.tsx')];
     const leftOut = /^(?:.*?\/)?node_modules\//.exec(base)?.[0] ?? '';
-    return [...candidates, ...typed, leftOut].find((candidate) => this.has(candidate));
+    return [...INDEXES.map((index) => stem + index), ...typed, leftOut].find((candidate) => this.has(candidate));
   }
 
   pythonModule(stem: string): string | undefined {
-    const found = PYTHON_ENDINGS.map((ending) => posix.normalize(`./${stem}${ending}`)).find((path) => this.has(path));
-    return found ?? this.extensionModules.get(stem);
+    const base = posix.normalize(`./${stem}`).replace(/\/$/, '');
+    const candidates = base === '.' ? ['__init__.py'] : PYTHON_ENDINGS.map((ending) => base + ending);
+    return candidates.find((path) => this.has(path)) ?? this.extensionModules.get(base);
   }
 
   /** The files that a path may name, as code in `from` writes it. A path with holes matches every script that fits. */
@@ -82,7 +85,11 @@ export class Catalogue {
       ? [`.${path.slice(ROOT.length)}`]
       : [posix.join(posix.dirname(from), path), path.replace(/^\//, '')];
     if (!path.includes(HOLE)) {
-      return bases.flatMap((base) => this.script(base) ?? this.pythonModule(posix.normalize(base)) ?? []).slice(0, 1);
+      for (const base of bases) {
+        const found = this.script(base) ?? this.pythonModule(base);
+        if (found) return [found];
+      }
+      return [];
     }
     if (knownPart(path).replace(/\.\w+$/, '') === '') return [];
     const pattern = posix.normalize(path.startsWith(HOLE) ? path : (bases[0] ?? '')).replaceAll('../', '');

@@ -47,8 +47,8 @@ export class Builder {
 
   constructor(readonly unit: Unit) {
     this.routine = newRoutine(unit, undefined, '', 0, 0);
-// The outermost scope holds what the file uses without declaring.
-this.scope = this.routineScope = newScope(newScope(undefined, this.routine), this.routine);
+    // The outermost scope holds what the file uses without declaring.
+    this.scope = this.routineScope = newScope(newScope(undefined, this.routine), this.routine);
   }
 
   string(value: string, span: Span): Expr {
@@ -140,9 +140,9 @@ this.scope = this.routineScope = newScope(newScope(undefined, this.routine), thi
     const call: Call = { op: 'call', callee, args, named, within: this.routine, start, end };
     this.unit.calls.push(call);
     for (let at = 0; at < args.length; at++) {
-const arg = args[at];
-if (arg?.op === 'routine') arg.passedTo = extended(arg.passedTo, call);
-}
+      const arg = args[at];
+      if (arg?.op === 'routine') arg.passedTo = extended(arg.passedTo, call);
+    }
     return call;
   }
 

@@ -175,7 +175,11 @@ export abstract class JavaScriptExpressions {
     else build.initialise(build.declare(node.name, binding, node.start), value);
   }
 
-  private destructure(node: Pattern | Js.BindingRestElement | Js.AssignmentTargetRest, value: Expr, binding: Binding): void {
+  private destructure(
+    node: Pattern | Js.BindingRestElement | Js.AssignmentTargetRest,
+    value: Expr,
+    binding: Binding,
+  ): void {
     const { build } = this;
     switch (node.type) {
       case 'AssignmentPattern':

@@ -182,8 +182,7 @@ export class JavaScriptStatements extends JavaScriptExpressions {
 
   private declaration(node: Js.Function | Js.Class): Expr {
     const value = 'superClass' in node ? this.classOf(node) : this.routine(node, UNKNOWN);
-    if (node.id)
-      hold(this.build.declare(node.id.name, 'superClass' in node ? 'block' : 'function', node.start), value);
+    if (node.id) hold(this.build.declare(node.id.name, 'superClass' in node ? 'block' : 'function', node.start), value);
     return value;
   }
 

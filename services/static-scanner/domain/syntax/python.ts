@@ -125,7 +125,7 @@ class PythonStatements extends PythonExpressions {
     const reference = this.build.temporary();
     const bases = this.all(node.field('superclasses'));
     const record = this.build.fields([], node);
-const fields: Field[] = (record.fields = []);
+    const fields: Field[] = (record.fields = []);
     for (const statement of childrenOf(node.field('body'))) {
       const [first] = childrenOf(statement);
       if (statement.kind.endsWith('_definition')) {

@@ -79,6 +79,6 @@ function declareGlobal(outermost: Scope, name: string): Variable {
   variable.values = [
     ownPath(name, within.unit) ?? { op: 'api', api: name },
     ...modules.map((of): Expr => ({ op: 'member', of, key: name, within, start: 0, end: 0 })),
-];
-return variable;
+  ];
+  return variable;
 }

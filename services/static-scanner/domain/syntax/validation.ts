@@ -49,7 +49,8 @@ export function noteValidation(build: Builder, name: string, receiver: Expr | un
     case 'ip_address':
       return build.trust(args[0]);
     default:
-      if (VALIDATES.test(name)) args.filter((arg) => !ALL_ARGUMENTS.test(lastName(arg))).forEach((arg) => build.trust(arg));
+      if (VALIDATES.test(name))
+        args.filter((arg) => !ALL_ARGUMENTS.test(lastName(arg))).forEach((arg) => build.trust(arg));
   }
 }
 
