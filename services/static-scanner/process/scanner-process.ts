@@ -11,14 +11,15 @@ export const ENGINE_FLAGS = [
   '--min-semi-space-size=32',
   '--max-semi-space-size=64',
   '--initial-old-space-size=256',
-  // A scan is too short to repay collecting on other threads, or compiling its large functions early and often.
+  // A scan is too short to repay work on other threads, or the compiler's costlier passes.
   '--single-threaded-gc',
-  '--no-incremental-marking',
-  '--no-turbo-inlining',
+  '--no-concurrent-recompilation',
+  '--max-inlined-bytecode-size=40',
+  '--max-inlined-bytecode-size-cumulative=120',
   '--no-turbo-inline-array-builtins',
   '--no-turbo-loop-peeling',
   '--wasm-tiering-budget=20000000',
-  ...(process.version.startsWith('v20.') ? ['--interrupt-budget=500000', '--no-track-field-types'] : []),
+  ...(process.version.startsWith('v20.') ? ['--interrupt-budget=250000', '--no-track-field-types'] : []),
 ];
 
 export interface Death {
