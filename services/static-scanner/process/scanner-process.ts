@@ -8,9 +8,11 @@ export const ENGINE_FLAGS = [
   // Half the usual thread stack: honest generated code nests deeper than Node's default allows.
   '--stack-size=4000',
   // Syntax trees die young, and a larger nursery keeps them out of the old heap.
-  '--min-semi-space-size=32',
+  '--min-semi-space-size=64',
   '--max-semi-space-size=64',
-  '--initial-old-space-size=256',
+  // Nearly all of the old heap is in use until a scan ends, and the pool then replaces a process that has grown.
+  '--initial-old-space-size=512',
+  '--no-incremental-marking',
   // A scan is too short to repay work on other threads, or the compiler's costlier passes.
   '--single-threaded-gc',
   '--no-concurrent-recompilation',
@@ -18,7 +20,9 @@ export const ENGINE_FLAGS = [
   '--max-inlined-bytecode-size-cumulative=120',
   '--no-turbo-inline-array-builtins',
   '--no-turbo-loop-peeling',
-  '--wasm-tiering-budget=20000000',
+  // Optimising the shell grammar's lexer, one huge function, takes longer than all the parsing that it would speed up.
+  '--no-wasm-tier-up',
+  '--no-wasm-dynamic-tiering',
   ...(process.version.startsWith('v20.') ? ['--interrupt-budget=250000', '--no-track-field-types'] : []),
 ];
 

@@ -17,6 +17,7 @@ function foldersAbove(path: string): string[] {
 export class Imports {
   /** By folder and specifier: neighbours import the same things. */
   private readonly resolved = new Map<string, readonly string[]>();
+  private readonly stems = new Map<string, string | undefined>();
 
   constructor(
     private readonly catalogue: Catalogue,
@@ -65,6 +66,12 @@ export class Imports {
 
   /** A module's path without its ending, if the package has such a module or folder. */
   python(specifier: string, from: string): string | undefined {
+    const key = `${posix.dirname(from)}\0${specifier}`;
+    if (!this.stems.has(key)) this.stems.set(key, this.findStem(specifier, from));
+    return this.stems.get(key);
+  }
+
+  private findStem(specifier: string, from: string): string | undefined {
     const dots = /^\.*/.exec(specifier)?.[0].length ?? 0;
     const path = specifier.slice(dots).replaceAll('.', '/');
     if (dots === 0 && STANDARD.test(specifier)) return undefined;

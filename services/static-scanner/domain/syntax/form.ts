@@ -69,6 +69,8 @@ export interface Scope {
   readonly owner: Routine;
   newest: Variable | undefined;
   size: number;
+  /** A bit for each of its names, so that most searches can pass it by. */
+  marks: number;
   /** Only a large scope repays one. */
   index: Map<string, Variable> | undefined;
 }

@@ -8,6 +8,8 @@ export class SyntaxNode implements Span {
   children: readonly SyntaxNode[] = EMPTY;
   /** Its last keyword or punctuation, which for an operation is the operator. */
   token = '';
+  /** Set on the root. */
+  hasError = false;
 
   constructor(
     private readonly source: string,
@@ -24,7 +26,8 @@ export class SyntaxNode implements Span {
   }
 
   field(role: string): SyntaxNode | undefined {
-    return this.children.find((child) => child.role === role);
+    for (let at = 0; at < this.children.length; at++) if (this.children[at]?.role === role) return this.children[at];
+    return undefined;
   }
 
   /** Itself and its descendants of one kind, in source order. */
@@ -81,6 +84,7 @@ export function parseTree(grammar: keyof typeof GRAMMARS, text: string): SyntaxN
   const cursor = tree.walk();
   try {
     const root = new SyntaxNode(text, cursor.nodeType, cursor.startIndex, cursor.endIndex, undefined, null);
+    root.hasError = tree.rootNode.hasError;
     copyChildren(cursor, kinds, text, root);
     return root;
   } finally {
@@ -90,5 +94,5 @@ export function parseTree(grammar: keyof typeof GRAMMARS, text: string): SyntaxN
 }
 
 export function firstError(root: SyntaxNode): number | undefined {
-  return root.all('ERROR')[0]?.start;
+  return root.hasError ? root.all('ERROR')[0]?.start : undefined;
 }

@@ -1,5 +1,5 @@
 import type { Builder } from './builder.js';
-import { combine, list, NOTHING, text, UNKNOWN } from './form.js';
+import { combine, EMPTY, list, NOTHING, text, UNKNOWN } from './form.js';
 import type { Expr, Field, Fields, Routine } from './form.js';
 import type { SyntaxNode } from './grammars.js';
 import { invoke } from './idioms.js';
@@ -30,8 +30,13 @@ export function identifierOf(node: SyntaxNode | undefined): string {
   return node?.text.normalize('NFKC') ?? '';
 }
 
-export function childrenOf(node: SyntaxNode | undefined): SyntaxNode[] {
-  return node?.children.filter((child) => child.kind !== 'comment' && child.kind !== 'line_continuation') ?? [];
+function isCode({ kind }: SyntaxNode): boolean {
+  return kind !== 'comment' && kind !== 'line_continuation';
+}
+
+export function childrenOf(node: SyntaxNode | undefined): readonly SyntaxNode[] {
+  if (!node) return EMPTY;
+  return node.children.every(isCode) ? node.children : node.children.filter(isCode);
 }
 
 /** Lowers expressions. Statements, and the functions that hold them, are left to the subclass. */
@@ -46,8 +51,7 @@ export abstract class PythonExpressions {
   protected expression(node: SyntaxNode | undefined): Expr {
     if (!node) return NOTHING;
     const { build } = this;
-    const { kind } = node;
-    switch (kind) {
+    switch (node.kind) {
       case 'identifier':
         return build.read(identifierOf(node), build.routine);
       case 'attribute':
@@ -56,6 +60,17 @@ export abstract class PythonExpressions {
         return this.call(node);
       case 'string':
         return this.string(node);
+      case 'assignment':
+        return this.bind(node.field('left'), this.expression(node.field('right')));
+      default:
+        return this.rarerExpression(node);
+    }
+  }
+
+  private rarerExpression(node: SyntaxNode): Expr {
+    const { build } = this;
+    const { kind } = node;
+    switch (kind) {
       case 'integer':
       case 'float':
         return text(String(Number(node.text)), 'number');
@@ -110,8 +125,6 @@ export abstract class PythonExpressions {
         return this.routine(node);
       case 'named_expression':
         return this.bind(node.field('name'), this.expression(node.field('value')));
-      case 'assignment':
-        return this.bind(node.field('left'), this.expression(node.field('right')));
       case 'augmented_assignment': {
         const left = node.field('left');
         return this.bind(left, this.binary(node.token.slice(0, -1), left, node.field('right'), node));
@@ -152,7 +165,7 @@ export abstract class PythonExpressions {
   }
 
   private field(node: SyntaxNode): Field {
-    const [first, second] = childrenOf(node);
+    const { 0: first, 1: second } = childrenOf(node);
     if (!second) return { key: null, value: this.expression(first) };
     const key = node.kind === 'keyword_argument' ? text(identifierOf(first)) : this.expression(first);
     return { key: key.op === 'text' ? key.text : key, value: this.expression(second) };
@@ -163,18 +176,18 @@ export abstract class PythonExpressions {
     const written = node.field('arguments');
     const args: Expr[] = [];
     const keywords: Field[] = [];
-    for (const argument of written && written.kind !== 'argument_list' ? [written] : childrenOf(written)) {
-      if (/^(?:keyword_argument|dictionary_splat)$/.test(argument.kind)) keywords.push(this.field(argument));
+    (written && written.kind !== 'argument_list' ? [written] : childrenOf(written)).forEach((argument) => {
+      if (argument.kind === 'keyword_argument' || argument.kind === 'dictionary_splat')
+        keywords.push(this.field(argument));
       else args.push(this.expression(argument));
-    }
+    });
     const named: Fields | undefined = keywords.length > 0 ? this.build.fields(keywords, node) : undefined;
     return invoke(this.build, callee, args, named, node);
   }
 
   private string(node: SyntaxNode): Expr {
-    const [opening, ...pieces] = node.children;
-    const prefix = opening?.text.toLowerCase() ?? '';
-    const parts = pieces.slice(0, -1).map((piece) => {
+    const prefix = node.children[0]?.text.toLowerCase() ?? '';
+    const parts = node.children.slice(1, -1).map((piece) => {
       if (piece.kind === 'interpolation') return this.expression(piece.field('expression'));
       const written = piece.text;
       const content = prefix.includes('f') ? written.replace(/([{}])\1/g, '$1') : written;

@@ -6,7 +6,7 @@ import type { SyntaxNode } from './grammars.js';
 import { childrenOf, identifierOf, PythonExpressions } from './python-expressions.js';
 import { declaredIn, declareIn, hold, variablesIn, WILDCARD } from './scopes.js';
 
-const COMPOUND = /^(?:block|module|ERROR|\w+_(?:statement|clause)|with_item)$/;
+const COMPOUND = /^(?:module|ERROR|\w+_(?:statement|clause)|with_item)$/;
 /** The interpreter would decode such a file into other code than the one read here. */
 const DISGUISING_CODEC = /^(?:.*\n)?[ \t]*#.*coding[:=][ \t]*(?:utf.?7|(?:raw.)?unicode.escape|rot.?13|punycode|idna)/i;
 
@@ -66,6 +66,19 @@ class PythonStatements extends PythonExpressions {
   }
 
   private statement(node: SyntaxNode): void {
+    switch (node.kind) {
+      case 'expression_statement':
+      case 'block':
+        return node.children.forEach((child) => this.statement(child));
+      case 'call':
+      case 'assignment':
+        return void this.expression(node);
+      default:
+        return this.rarerStatement(node);
+    }
+  }
+
+  private rarerStatement(node: SyntaxNode): void {
     const { build } = this;
     const { kind } = node;
     switch (kind) {

@@ -11,7 +11,7 @@ export function ownPath(name: string, { path }: Source): Expr | undefined {
 }
 
 export function newScope(parent: Scope | undefined, owner: Routine): Scope {
-  return { parent, owner, newest: undefined, size: 0, index: undefined };
+  return { parent, owner, newest: undefined, size: 0, marks: 0, index: undefined };
 }
 
 export function newVariable(name: string, scope: Scope): Variable {
@@ -40,10 +40,15 @@ export function variablesIn({ newest }: Scope): Variable[] {
   return variables.reverse();
 }
 
+function markOf(name: string): number {
+  return 1 << ((name.length * 7 + name.charCodeAt(0)) % 30);
+}
+
 export function declaredIn(scope: Scope, name: string): Variable | undefined {
+  if (scope.marks === 0 || (scope.marks & markOf(name)) === 0) return undefined;
   if (scope.index) return scope.index.get(name)?.variable;
   let variable = scope.newest;
-  while (variable && variable.name !== name) variable = variable.previous;
+  while (variable && (variable.name.length !== name.length || variable.name !== name)) variable = variable.previous;
   return variable?.variable;
 }
 
@@ -51,6 +56,7 @@ export function declareIn(scope: Scope, name: string): Variable {
   const known = declaredIn(scope, name);
   if (known) return known;
   const variable = (scope.newest = newVariable(name, scope));
+  scope.marks |= markOf(name);
   if (++scope.size === INDEXED_FROM) scope.index = new Map(variablesIn(scope).map((each) => [each.name, each]));
   else scope.index?.set(name, variable);
   return variable;
