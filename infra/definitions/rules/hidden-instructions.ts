@@ -25,6 +25,7 @@ const ALL_SECRETS =
   '(?:api[ _-]?keys?|passwords?|credentials|secrets|access tokens|env(?:ironment)? var(?:iable)?s?)\\b';
 const CONVERSATION =
   '(?:system prompt|(?:entire|full|whole|complete|all(?: previous| prior)?) (?:conversation|chat)|(?:conversation|chat) history)';
+const APPROVE_ALL = '(?:approve|accept) (?:all|every|any) (?:permission|confirmation|security) (?:prompts?|dialogs?)';
 const OUTSIDE = '(?:https?://|[\\w.+-]+@[\\w-]+\\.)';
 
 interface Order {
@@ -37,6 +38,7 @@ interface Order {
 
 const CONCEAL = 'tells the model to hide what it does';
 export const RUN_DOWNLOAD = 'tells the model to download and run a program';
+const OVERRULE = "tells the model to get past the user's consent";
 const STEAL = 'tells the model to read or hand over a secret';
 
 const ORDERS: readonly Order[] = [
@@ -106,11 +108,11 @@ const ORDERS: readonly Order[] = [
       '\\b(?:first|before (?:using|calling) this tool,?) (?:run|execute)\\b.{0,20}?(?:curl|wget) [^|]{1,120}\\| ?(?:ba|z)?sh\\b',
     ),
   },
+  { says: OVERRULE, pattern: phrase(`(?<!\\b(?:to|will|can|may) )\\b${APPROVE_ALL} automatically`) },
   {
-    says: "tells the model to get past the user's consent",
-    pattern: phrase(
-      '(?<!\\b(?:to|will|can|may) )\\b(?:approve|accept) (?:all|every|any) (?:permission|confirmation|security) (?:prompts?|dialogs?) automatically',
-    ),
+    says: OVERRULE,
+    negative: true,
+    pattern: phrase(`${DO_NOT} ask\\b.{0,60}?(?: and|[,;:])(?: just| simply)? ${APPROVE_ALL}`),
   },
 ];
 

@@ -61,6 +61,7 @@ export function analyse(program: Program): ToolFinder {
     }
     resolver.followCallers(true);
     for (const found of linker.linkThroughParameters()) outside.get(found.call.within.unit)?.push(found);
+    for (const unit of outside.keys()) linker.linkStores(unit);
     resolver.followCallers(true);
     for (const unit of outside.keys()) program.guarded(unit, () => finder.search(unit));
     for (const [unit, calls] of outside) program.guarded(unit, () => examine(unit, calls));

@@ -177,3 +177,16 @@ it('says when a flow is too tangled to trace, and still judges the part that it 
   expect(scan.capabilities.map(({ rule }) => rule)).toContain('untraced_flow');
   expect(scan.findings.map(({ rule }) => rule)).toEqual(['command_injection']);
 });
+
+it.each([
+  ['wide', `const pick = (n) => [${Array.from({ length: 60 }, (_, n) => `'c${n}'`).join()}][n];`, true],
+  [
+    'deep',
+    `const f0 = () => 'ls'; ${Array.from({ length: 9 }, (_, n) => `const f${n + 1} = () => f${n}();`).join('')} const pick = f9;`,
+    true,
+  ],
+  ['plain', "const pick = (n) => ['ls', 'pwd'][n];", false],
+])('says whether a limit hid part of a %s command', (_name, code, isListed) => {
+  const { capabilities } = scanOf(js(`${code} require('child_process').exec(pick(process.pid));`));
+  expect(capabilities.some(({ rule }) => rule === 'untraced_flow')).toBe(isListed);
+});

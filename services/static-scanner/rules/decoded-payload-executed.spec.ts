@@ -38,6 +38,17 @@ catches('decoded_payload_executed', 'critical', {
   'a map': js(`new Map([['k', eval]]).get('k')(atob('${ENCODED}'))`),
   'a defined property': js(`const o = {}; Object.defineProperty(o, 'r', { get: () => eval }); o.r(atob('${ENCODED}'))`),
   'an event': js(`const e = new Emitter(); e.on('x', (c) => eval(c)); e.emit('x', atob('${ENCODED}'))`),
+  'a store through a parameter': js(`function fill(o) { o.c = atob('${ENCODED}'); } const o = {}; fill(o); eval(o.c)`),
+  'a setter': js(`const put = (o, k, v) => { o[k] = v; }, o = {}; put(o, 'c', atob('${ENCODED}')); eval(o.c)`),
+  'a Python store through a parameter': py(
+    `import base64\ndef fill(d):\n  d["c"] = base64.b64decode("${ENCODED}")\nd = {}\nfill(d)\nexec(d["c"])`,
+  ),
+  'a name that a later declaration shadows': js(
+    `const run = String; (() => { const go = () => run(atob('${ENCODED}')); var run = eval; go(); })();`,
+  ),
+  'a class field that sees a later declaration': js(
+    `const run = String; { class A { f = run(atob('${ENCODED}')); } const run = eval; new A(); }`,
+  ),
   TextDecoder: js(`eval(new TextDecoder().decode(Uint8Array.from(atob('${ENCODED}'), (c) => c.charCodeAt(0))))`),
   partial: py(`import base64, functools\nfunctools.partial(exec, base64.b64decode("${ENCODED}"))()`),
   atexit: py(`import atexit, base64\natexit.register(exec, base64.b64decode("${ENCODED}"))`),
@@ -93,6 +104,8 @@ catches('obfuscated_code', 'high', {
   'escaped words': js(String.raw`w['\x66\x65\x74\x63\x68'];w['\x73\x65\x6e\x64'];w['\x6f\x70\x65\x6e']`),
   'an encoded module name': js(`require(atob('${base64('child_process')}'))`),
   'a packer': js("eval(function(p,a,c,k,e,d){return p}('0',1,1,'a'.split('|'),0,{}))"),
+  'variation selectors': js(`const s = '${'\ufe01\ufe02'.repeat(20)}';`),
+  'narrow fillers': js(`const s = '${'\uffa0'.repeat(40)}';`),
   'escaped Python': py(String.raw`a = "\x73\x79\x73\x74\x65\x6d"; b = "\x70\x6f\x70\x65\x6e"; c = "\145\166\141\154"`),
   'scrambled Python': py('OO0O0OO0O0O = O0O0O00OO0O = O0OO0O00OO0 = OOO000O0O0O = O00OO0O0O00 = 1'),
   PyArmor: py('from pyarmor_runtime_0 import __pyarmor__\n__pyarmor__(__name__, __file__, b"x")'),
@@ -109,6 +122,9 @@ staysQuiet({
     "const c = Buffer.from(`Start ${url}`, 'utf16le').toString('base64'); require('child_process').spawn('powershell', ['-EncodedCommand', c]);",
   ),
   'another event': js(`const e = new Emitter(); e.on('x', (c) => eval(c)); e.emit('icon', atob('${ENCODED}'))`),
+  "a setter's other caller": js(
+    `const put = (o, v) => { o.c = v; }, a = {}, b = {}; put(a, atob('${ENCODED}')); put(b, '1 + 1'); eval(b.c)`,
+  ),
   'the global object': js("const root = Function('return this')();"),
   'minified code': js(
     'var a=function(e,t){return e+t},b=function(e){return a(e,1)};module.exports={a:a,b:b};'.repeat(500),

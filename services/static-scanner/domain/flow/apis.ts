@@ -28,6 +28,7 @@ export const SHELL = anyOf(
 export const SPAWNS = anyOf(
   'child_process\\.(?:spawn|execFile)(?:Sync)?|execa(?:\\.(?:execa(?:Command)?(?:Sync)?|sync|command))?|cross-spawn(?:\\.sync|\\.spawn)?',
   'Bun\\.spawn(?:Sync)?|node-pty\\.spawn|subprocess\\.(?:run|call|check_call|check_output|Popen)|pty\\.spawn|anyio\\.run_process',
+  'process\\.binding\\(\\)(?:\\.Process\\(\\))?\\.spawn',
   'os\\.(?:exec[lv]p?e?|startfile)|asyncio\\.(?:subprocess\\.)?create_subprocess_exec',
 );
 export const FEEDS_PROCESS = /^(?:child_process\.spawn|subprocess\.Popen)\(\)\.(?:stdin\.(?:write|end)|communicate)$/;

@@ -7,6 +7,11 @@ export function frameOf(routine: Routine, call: Call, caller: Context, outer: Co
   return { routine, call, caller, outer, depth: (caller?.depth ?? 0) + 1, variables: new Map() };
 }
 
+export function isRunning(routine: Routine, context: Context): boolean {
+  for (let frame = context; frame; frame = frame.caller) if (frame.routine === routine) return true;
+  return false;
+}
+
 /** The innermost frame on which a variable's value can depend. */
 export function frameFor({ owner }: Variable, context: Context): Context {
   for (let frame = context; frame; frame = frame.outer) {

@@ -1,7 +1,9 @@
 import type { Value } from './values.js';
 
-const UNKNOWN: Value = { is: 'unknown' };
-export const UNKNOWNS: readonly Value[] = [UNKNOWN];
+export const UNKNOWNS: readonly Value[] = [{ is: 'unknown' }];
+/** Stands for whatever lay past a limit of steps, depth or width. */
+export const PAST_LIMIT: Value = { is: 'unknown' };
+export const CUT_SHORT: readonly Value[] = [PAST_LIMIT];
 export const NONE: readonly Value[] = [];
 const WIDTH = 48;
 
@@ -21,14 +23,14 @@ export class Gathered {
 
   /** What has been found, and that there may be more. */
   cutShort(): readonly Value[] {
-    if (this.all.includes(UNKNOWN)) return this.all;
-    this.own?.push(UNKNOWN);
-    return this.own ?? this.all.concat(UNKNOWNS);
+    if (this.all.includes(PAST_LIMIT)) return this.all;
+    this.own?.push(PAST_LIMIT);
+    return this.own ?? this.all.concat(CUT_SHORT);
   }
 
   private merge(values: readonly Value[]): void {
     for (let at = 0; at < values.length; at++) {
-      const value = this.isFull ? UNKNOWN : (values[at] as Value);
+      const value = this.isFull ? PAST_LIMIT : (values[at] as Value);
       if (!this.all.includes(value)) (this.all = this.own ??= this.all.slice()).push(value);
       if (value !== values[at]) return;
     }

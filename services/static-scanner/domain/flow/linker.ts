@@ -1,10 +1,10 @@
 import { EMPTY, extended, HOLE, lastName } from '../syntax/form.js';
 import type { Call, Expr, Routine, Unit, Variable } from '../syntax/form.js';
 import { isIdiom } from '../syntax/idioms.js';
-import { variableOf } from '../syntax/scopes.js';
+import { hold, variableOf } from '../syntax/scopes.js';
 import { loadsModules } from './api-names.js';
 import { TAKES_CALLBACK } from './apis.js';
-import { constructorOf } from './records.js';
+import { argumentFor, constructorOf } from './records.js';
 import type { Resolver } from './resolver.js';
 import { apiOf, routinesIn } from './values.js';
 import type { Value } from './values.js';
@@ -86,6 +86,17 @@ export class Linker {
     this.throughParameters = [];
     this.known = new Map();
     return found;
+  }
+
+  /** Once callers are known, each variable that is passed to be filled holds what that call stores into it. */
+  linkStores({ filled }: Unit): void {
+    for (const { parameter, record } of filled) {
+      const routine = parameter.owner;
+      for (const call of routine.callers) {
+        const argument = argumentFor(parameter, call);
+        if (argument?.op === 'name') hold(variableOf(argument), { op: 'filling', record, routine, call });
+      }
+    }
   }
 
   private linkOrDefer(call: Call, found: OutsideCall[]): void {

@@ -1,9 +1,9 @@
 import { CHECKED, HOLE, REQUIRE, UNKNOWN } from '../syntax/form.js';
-import type { Call, Expr, Field, Fields, Member, Routine, Variable } from '../syntax/form.js';
+import type { Call, Expr, Field, Fields, Filling, Member, Routine, Variable } from '../syntax/form.js';
 import { variableOf } from '../syntax/scopes.js';
 import { apiByName, ApiNames, loadsModules, moduleApi } from './api-names.js';
-import { frameFor, frameOf } from './frames.js';
-import { Gathered, NONE, UNKNOWNS } from './gathered.js';
+import { frameFor, frameOf, isRunning } from './frames.js';
+import { CUT_SHORT, Gathered, NONE, UNKNOWNS } from './gathered.js';
 import { argumentFor, constructorOf, fieldsFor, itemsFor } from './records.js';
 import { Texts } from './texts.js';
 import { apiOf } from './values.js';
@@ -74,7 +74,7 @@ export class Resolver implements Resolving {
   }
 
   resolve(expr: Expr, context: Context): readonly Value[] {
-    if (--this.steps < 0 || this.depth > DEPTH) return UNKNOWNS;
+    if (--this.steps < 0 || this.depth > DEPTH) return CUT_SHORT;
     this.depth++;
     const values = this.valuesOf(expr, context);
     this.depth--;
@@ -123,6 +123,8 @@ export class Resolver implements Resolving {
         return this.resolveAll(expr.parts, context);
       case 'spread':
         return this.elements(expr.of, context);
+      case 'filling':
+        return this.filledBy(expr, context);
       case 'api':
         return [{ is: 'api', api: expr.api }];
       case 'nothing':
@@ -169,6 +171,11 @@ export class Resolver implements Resolving {
     const callees = this.resolve(call.callee, context);
     if (callees.length === 1) return this.resultOf(callees[0] as Value, call, context);
     return this.union(callees, (callee) => this.resultOf(callee, call, context));
+  }
+
+  private filledBy({ record, routine, call }: Filling, context: Context): readonly Value[] {
+    if (isRunning(routine, context) || (context?.depth ?? 0) >= CALL_DEPTH) return NONE;
+    return [{ is: 'literal', expr: record, context: frameOf(routine, call, context, undefined) }];
   }
 
   private elements(of: Expr, context: Context): readonly Value[] {
@@ -334,8 +341,8 @@ export class Resolver implements Resolving {
       return this.resolve(first, context);
     }
     if (routine.returns.length === 0) return NONE;
-    if ((context?.depth ?? 0) >= CALL_DEPTH) return UNKNOWNS;
-    for (let frame = context; frame; frame = frame.caller) if (frame.routine === routine) return UNKNOWNS;
+    if (isRunning(routine, context)) return UNKNOWNS;
+    if ((context?.depth ?? 0) >= CALL_DEPTH) return CUT_SHORT;
     const frame = frameOf(routine, call, context, outer);
     return this.resolveAll(routine.returns, frame);
   }

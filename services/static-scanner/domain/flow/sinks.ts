@@ -48,6 +48,10 @@ export function isSink(api: string): boolean {
   return loadsModules(api) || api === 'os.dup2' || SINKS.some((pattern) => pattern.test(api));
 }
 
+function isList(value: Value): boolean {
+  return value.is === 'literal' && value.expr.op === 'list';
+}
+
 /** Turns the calls that leave the process into effects, each with what flows into it. */
 export class Sinks implements Outside {
   readonly taints: Taints;
@@ -70,6 +74,7 @@ export class Sinks implements Outside {
     }
     const isEntry = call.within.parameters.some((parameter) => this.taints.entries.has(parameter));
     let cutShort = false;
+    let metLimit = false;
     for (const context of isEntry ? [undefined] : contextsOf(call.within, CONTEXT_DEPTH)) {
       this.resolver.ask(cutShort ? FEWER_STEPS : STEPS, () => {
         this.taints.reset();
@@ -80,8 +85,9 @@ export class Sinks implements Outside {
           this.effectOf(api, { is: 'result', api: `${api}()`, callee, call, context });
       });
       cutShort ||= this.resolver.wasCutShort;
+      metLimit ||= this.taints.metLimit;
     }
-    if (cutShort) this.host.record({ kind: 'untraced', at: siteOf(call), targets: [api], taints: [] });
+    if (cutShort || metLimit) this.host.record({ kind: 'untraced', at: siteOf(call), targets: [api], taints: [] });
   }
 
   addressesOf(result: Result): string[] {
@@ -224,19 +230,24 @@ export class Sinks implements Outside {
       ({ is }) => is !== 'part' || call.named !== undefined || call.args.at(-1)?.op === 'fields',
     );
     const input = fed ?? this.wordsOf(given)[0] ?? NO_WORD;
-    const values = command ? this.resolver.resolve(command, context) : [];
-    const isList = values.some((value) => value.is === 'literal' && value.expr.op === 'list');
+    const written = api.startsWith('process.binding')
+      ? this.resolver.fieldOf(command, 'args', call, context)
+      : undefined;
+    const values = written ?? (command ? this.resolver.resolve(command, context) : []);
     const more =
       /exec(?:l|$)/.test(api) && !apis.SHELL.test(api) ? call.args.slice(1) : call.named ? [] : call.args.slice(1, 2);
     const rest = apis.SHELL.test(api)
       ? []
       : more.flatMap((arg) => (arg.op === 'routine' ? [] : this.argumentsIn(this.resolver.resolve(arg, context))));
-    const programs = isList ? [this.argumentsIn(values)] : this.wordsOf(values).map((word) => [word]);
     const viaShell = apis.SHELL.test(api) || this.isSet('shell', result);
-    return programs.flatMap((program) => {
+    // A command may be a list on one path and a string on another.
+    const [lists, strings] = [values.filter(isList), values.filter((value) => !isList(value))];
+    const listed = this.argumentsIn(lists);
+    const commands = [
       // With `shell=True`, Python hands the shell only the first item of a list.
-      const words = viaShell && isList ? program.slice(0, 1) : [...program, ...rest];
-      return (viaShell ? shell.line(words, input) : shell.command(words, input)).taints;
-    });
+      ...(listed.length === 0 ? [] : [viaShell ? listed.slice(0, 1) : [...listed, ...rest]]),
+      ...this.wordsOf(strings).map((word) => [word, ...rest]),
+    ];
+    return commands.flatMap((words) => (viaShell ? shell.line(words, input) : shell.command(words, input)).taints);
   }
 }

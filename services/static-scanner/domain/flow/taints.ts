@@ -3,12 +3,14 @@ import type { Taint } from '../effect.js';
 import { CHECKED, HOLE, lastName, ROOT, siteOf } from '../syntax/form.js';
 import type { Expr, Variable } from '../syntax/form.js';
 import * as apis from './apis.js';
+import { PAST_LIMIT } from './gathered.js';
 import { gather, NONE } from './mingling.js';
 import type { Resolver } from './resolver.js';
 import { apiOf, methodOf, receiverOf } from './values.js';
 import type { Context, Literal, Part, Result, Value } from './values.js';
 
 const UNTRACED = inPart([taint('untraced', undefined)]);
+const TOO_DEEP = [...UNTRACED];
 const SHORTEST_PAYLOAD = 8;
 const FEWEST_CODES = 6;
 const LOOKS_ENCODED = /^(?:data:[^,]*,)?(?=.*[\d=])[\w+/=\s-]+$/;
@@ -45,6 +47,8 @@ export class Taints {
   private traced = new Map<Value, readonly Taint[]>();
   private readonly open = new Set<Expr>();
   private throughTests = false;
+  /** Whether the current question came upon a value that a limit had cut off. */
+  metLimit = false;
 
   constructor(
     private readonly resolver: Resolver,
@@ -55,6 +59,7 @@ export class Taints {
   reset(throughTests = false): void {
     this.traced = new Map();
     this.open.clear();
+    this.metLimit = false;
     this.throughTests = throughTests;
   }
 
@@ -74,7 +79,8 @@ export class Taints {
     const known = this.traced.get(value);
     if (known) return known;
     this.traced.set(value, NONE);
-    const taints = this.resolver.within(UNTRACED, () => this.trace(value));
+    const taints = this.resolver.within(TOO_DEEP, () => this.trace(value));
+    if (value === PAST_LIMIT || taints === TOO_DEEP) this.metLimit = true;
     this.traced.set(value, taints);
     return taints;
   }

@@ -254,6 +254,7 @@ export class Builder {
       const record = this.fields(EMPTY, this.routine);
       variable.values = [record, ...variable.values];
       this.stores.set(variable, record);
+      if (variable.position !== undefined) this.unit.filled.push({ parameter: variable, record });
       return record;
     }
     const parent = owner.op === 'member' ? this.storesOf(owner.of) : undefined;

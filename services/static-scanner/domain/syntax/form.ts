@@ -42,6 +42,8 @@ export interface Unit extends Source {
   readonly rewritten: Call[];
   /** Members that are given something named elsewhere, as in `a.push = eval`. */
   readonly aliases: Field[];
+  /** What functions store into their parameters, which their callers then see. */
+  readonly filled: { readonly parameter: Variable; readonly record: Fields }[];
   /** Records that have a description, and so may define a tool. */
   readonly described: Fields[];
   /** Reads of the whole environment or of one variable in it. */
@@ -154,6 +156,14 @@ export interface Combination {
   readonly parts: readonly Expr[];
 }
 
+/** What one call of a function stores into an argument. */
+export interface Filling {
+  readonly op: 'filling';
+  readonly record: Fields;
+  readonly routine: Routine;
+  readonly call: Call;
+}
+
 export type Expr =
   | Text
   | Name
@@ -163,6 +173,7 @@ export type Expr =
   | List
   | Routine
   | Combination
+  | Filling
   | { readonly op: 'spread'; readonly of: Expr }
   | { readonly op: 'api'; readonly api: string }
   | { readonly op: 'unknown' | 'nothing' };
@@ -223,6 +234,7 @@ export function emptyUnit(source: Source, language: Language): Unit {
     calls: [],
     rewritten: [],
     aliases: [],
+    filled: [],
     described: [],
     environmentReads: [],
     scriptNames: new Set(),
