@@ -32,15 +32,13 @@ for (const name of archives) {
 }
 const folders = archives.map((name) => join(work, name));
 
-function measure(mode: 'parse' | 'scan', paths: string[]): { seconds: number; megabytes: number; alarms: string[] } {
-  return JSON.parse(
-    execFileSync(process.execPath, [
-      ...ENGINE_FLAGS,
-      join(ROOT, 'e2e/bench/scanner-run.mjs'),
-      mode,
-      ...paths,
-    ]).toString(),
-  );
+function measure(
+  mode: 'parse' | 'scan',
+  paths: string[],
+  flags = ENGINE_FLAGS,
+): { seconds: number; megabytes: number; alarms: string[] } {
+  const args = [...flags, join(ROOT, 'e2e/bench/scanner-run.mjs'), mode, ...paths];
+  return JSON.parse(execFileSync(process.execPath, args).toString());
 }
 
 /** It refreshes lists from the internet as it starts, so it runs with no network. */
@@ -66,11 +64,17 @@ function guardDog(program: string, folder: string): { seconds: number; label: st
 const GUARDDOG = which.sync('guarddog', { nothrow: true });
 const rounds = Array.from({ length: ROUNDS }, () => ({
   parse: measure('parse', folders),
+  untunedParse: measure('parse', folders, []),
   scan: measure('scan', folders),
   guardDog: GUARDDOG ? folders.map((folder) => guardDog(GUARDDOG, folder)) : [],
 }));
 const median = (of: (round: (typeof rounds)[number]) => number) => rounds.map(of).sort((a, b) => a - b)[ROUNDS >> 1]!;
-const [parsing, scanning] = [median(({ parse }) => parse.seconds), median(({ scan }) => scan.seconds)];
+// The engine's flags are chosen for the scanner, so the bare parsers get whichever suits them better.
+const parsing = Math.min(
+  median(({ parse }) => parse.seconds),
+  median(({ untunedParse }) => untunedParse.seconds),
+);
+const scanning = median(({ scan }) => scan.seconds);
 const { scan, guardDog: runs } = rounds[0]!;
 console.log(`${folders.length} packages, load ${loadavg()[0]?.toFixed(1)}; CPU seconds, medians of ${ROUNDS} rounds`);
 console.log(

@@ -43,7 +43,7 @@ export class ApiNames {
   member(api: string | undefined, name: string | undefined): string | undefined {
     if (api === undefined || name === undefined || api.length > LONGEST_NAME) return undefined;
     let members = this.members.get(api);
-    if (!members) this.members.set(api, (members = new Map()));
+    if (!members) this.members.set(api, (members = new Map<string, string>()));
     let member = members.get(name);
     if (member === undefined) members.set(name, (member = memberApi(api, name)));
     return member;

@@ -140,7 +140,7 @@ export class Linker {
     if (owner.op !== 'name' || typeof key !== 'string') return this.findTargets(callee);
     const variable = variableOf(owner);
     let byOwner = this.known.get(key);
-    if (!byOwner) this.known.set(key, (byOwner = new Map()));
+    if (!byOwner) this.known.set(key, (byOwner = new Map<Variable, Targets>()));
     let targets = byOwner.get(variable);
     if (!targets) byOwner.set(variable, (targets = this.findTargets(callee)));
     return targets;

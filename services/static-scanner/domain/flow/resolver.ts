@@ -1,16 +1,16 @@
-import { CHECKED, HOLE, REQUIRE, UNKNOWN } from '../syntax/form.js';
-import type { Call, Expr, Field, Fields, Filling, Member, Routine, Variable } from '../syntax/form.js';
+import { CHECKED, HOLE, UNKNOWN } from '../syntax/form.js';
+import type { Call, Expr, Field, Fields, Member, Variable } from '../syntax/form.js';
 import { variableOf } from '../syntax/scopes.js';
-import { apiByName, ApiNames, loadsModules, moduleApi } from './api-names.js';
-import { frameFor, frameOf, isRunning } from './frames.js';
+import { apiByName, ApiNames } from './api-names.js';
+import { frameFor } from './frames.js';
 import { CUT_SHORT, Gathered, NONE, UNKNOWNS } from './gathered.js';
-import { argumentFor, constructorOf, fieldsFor, itemsFor } from './records.js';
+import { argumentFor, fieldsFor, itemsFor } from './records.js';
+import { Results } from './results.js';
 import { Texts } from './texts.js';
 import { apiOf } from './values.js';
-import type { Context, Module, Modules, Part, Resolving, Value } from './values.js';
+import type { Context, Module, Modules, Resolving, Value } from './values.js';
 
 const DEPTH = 160;
-const CALL_DEPTH = 6;
 /** Methods that every string, list or dictionary has. Only these are looked for beyond a record's own fields. */
 const BUILT_IN =
   /^(?:get|pop|items|values|keys|entries|copy|toString|join|concat|slice|model_\w+|parse_obj|dict|json)$/;
@@ -36,13 +36,17 @@ function isData(value: Value): boolean {
  */
 export class Resolver implements Resolving {
   readonly texts: Texts = new Texts(this);
-  private readonly names = new ApiNames();
+  readonly names = new ApiNames();
   private variables = new Map<Variable, readonly Value[]>();
   private steps = 0;
   private depth = 0;
-  private linked = false;
+  linked = false;
 
-  constructor(private readonly modules: Modules) {}
+  private readonly results: Results;
+
+  constructor(private readonly modules: Modules) {
+    this.results = new Results(this, modules);
+  }
 
   /** Until calls are linked a parameter is unknown. Changing this forgets what was worked out. */
   followCallers(linked: boolean): void {
@@ -118,13 +122,13 @@ export class Resolver implements Resolving {
       case 'member':
         return this.members(expr, context);
       case 'call':
-        return this.results(expr, context);
+        return this.results.of(expr, context);
       case 'either':
         return this.resolveAll(expr.parts, context);
       case 'spread':
         return this.elements(expr.of, context);
       case 'filling':
-        return this.filledBy(expr, context);
+        return this.results.filledBy(expr, context);
       case 'api':
         return [{ is: 'api', api: expr.api }];
       case 'nothing':
@@ -136,7 +140,7 @@ export class Resolver implements Resolving {
     }
   }
 
-  private resolveAll(exprs: readonly Expr[], context: Context): readonly Value[] {
+  resolveAll(exprs: readonly Expr[], context: Context): readonly Value[] {
     if (exprs.length <= 1) return exprs.length === 0 ? NONE : this.resolve(exprs[0] as Expr, context);
     const values = new Gathered();
     for (let at = 0; at < exprs.length; at++) {
@@ -167,17 +171,6 @@ export class Resolver implements Resolving {
     return values.all;
   }
 
-  private results(call: Call, context: Context): readonly Value[] {
-    const callees = this.resolve(call.callee, context);
-    if (callees.length === 1) return this.resultOf(callees[0] as Value, call, context);
-    return this.union(callees, (callee) => this.resultOf(callee, call, context));
-  }
-
-  private filledBy({ record, routine, call }: Filling, context: Context): readonly Value[] {
-    if (isRunning(routine, context) || (context?.depth ?? 0) >= CALL_DEPTH) return NONE;
-    return [{ is: 'literal', expr: record, context: frameOf(routine, call, context, undefined) }];
-  }
-
   private elements(of: Expr, context: Context): readonly Value[] {
     return this.union(this.resolve(of, context), (value) =>
       value.is === 'literal' && value.expr.op === 'list'
@@ -186,14 +179,14 @@ export class Resolver implements Resolving {
     );
   }
 
-  private namesOf(key: string | Expr, context: Context): readonly (string | undefined)[] {
+  namesOf(key: string | Expr, context: Context): readonly (string | undefined)[] {
     if (typeof key === 'string') return [key];
     if (key === UNKNOWN) return UNNAMED;
     const names = this.texts.of(key, context);
     return names.length === 0 || names.some((name) => name.includes(HOLE)) ? UNNAMED : names;
   }
 
-  private union<T>(items: readonly T[], valuesOf: (item: T) => readonly Value[]): readonly Value[] {
+  union<T>(items: readonly T[], valuesOf: (item: T) => readonly Value[]): readonly Value[] {
     const values = new Gathered();
     for (let at = 0; at < items.length; at++) {
       if (this.isSpent(values)) return values.cutShort();
@@ -287,63 +280,5 @@ export class Resolver implements Resolving {
     if (found.length > 0 || name === undefined) return found;
     const inner = name === 'default' ? module : this.modules.submodule(module, name);
     return inner ? [inner] : NONE;
-  }
-
-  private resultOf(callee: Value, call: Call, context: Context): readonly Value[] {
-    if (callee.is === 'unknown' && !this.linked) return UNKNOWNS;
-    if (callee.is === 'module') return this.resultOfModule(callee, call, context);
-    if (callee.is === 'literal') {
-      const { expr } = callee;
-      if (expr.op === 'routine') return this.returnedBy(expr, callee.context, call, context);
-      return expr.op === 'fields' ? this.instanceOf(expr, callee.context, call, context) : NONE;
-    }
-    const api = apiOf(callee);
-    if (call.args.length > 0 && loadsModules(api)) return this.loaded(call, context);
-    const isLookup = callee.is === 'part' && callee.name === 'get' && (api === undefined || api === 'os.environ.get');
-    if (call.args.length > 0 && isLookup) return this.lookedUp(callee, call, context);
-    return [{ is: 'result', api: this.names.result(api), callee, call, context }];
-  }
-
-  private resultOfModule({ unit }: Module, call: Call, context: Context): readonly Value[] {
-    const exports = unit ? this.resolve(unit.exports, undefined) : NONE;
-    return this.union(exports, (value) => this.within(NONE, () => this.resultOf(value, call, context)));
-  }
-
-  private instanceOf(record: Fields, outer: Context, call: Call, context: Context): readonly Value[] {
-    if (!record.instance) return NONE;
-    const instance = this.resolve(record.instance, outer);
-    // With no constructor of its own, a data class takes its fields from its keyword arguments.
-    return call.named && !constructorOf(record) ? this.resolve(call.named, context).concat(instance) : instance;
-  }
-
-  /** `owner.get(key, fallback)` */
-  private lookedUp({ of, member }: Part, { args }: Call, context: Context): readonly Value[] {
-    const found = this.union(this.namesOf(args[0] ?? UNKNOWN, context), (name) =>
-      this.memberOf(of, name, member, context),
-    );
-    return args[1] ? found.concat(this.resolve(args[1], context)) : found;
-  }
-
-  private loaded(call: Call, context: Context): readonly Value[] {
-    return this.union(this.texts.of(call.args[0] ?? UNKNOWN, context), (name) => this.load(name, call));
-  }
-
-  private load(specifier: string, call: Call): readonly Value[] {
-    const own = this.modules.load(specifier, call);
-    if (own.length > 0) return own;
-    return specifier.includes(HOLE) ? UNKNOWNS : [{ is: 'api', api: moduleApi(specifier) }];
-  }
-
-  private returnedBy(routine: Routine, outer: Context, call: Call, context: Context): readonly Value[] {
-    // A minifier renames the helpers that wrap an import, but they are still handed the import alone.
-    const first = call.args[0];
-    if (first?.op === 'call' && first.callee === REQUIRE && call.callee.op === 'name' && call.callee.name.length <= 3) {
-      return this.resolve(first, context);
-    }
-    if (routine.returns.length === 0) return NONE;
-    if (isRunning(routine, context)) return UNKNOWNS;
-    if ((context?.depth ?? 0) >= CALL_DEPTH) return CUT_SHORT;
-    const frame = frameOf(routine, call, context, outer);
-    return this.resolveAll(routine.returns, frame);
   }
 }

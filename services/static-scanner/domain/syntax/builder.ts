@@ -1,6 +1,7 @@
-import { CHECKED, EMPTY, extended, lastName, text, UNKNOWN } from './form.js';
+import { CHECKED, EMPTY, extended, fieldsOf, lastName, text, UNKNOWN } from './form.js';
 import type { Call, Condition, Expr, Field, Fields, Name, Routine, Scope, Span, Unit, Variable } from './form.js';
-import { declaredIn, declareIn, hold, newScope, newVariable, variableOf } from './scopes.js';
+import { declaredIn, declareIn, hold, newScope, newVariable } from './scopes.js';
+import { noteAlias, Stores } from './stores.js';
 
 const SCRAMBLED_NAME = /^(?:a\d+)?_+0x[0-9a-f]{3,}$|^[O0Il1_]{10,}$/;
 const SCRIPT_NAME = /^[\w@./-]+\.(?:[cm]?[jt]s|py|sh)$/;
@@ -40,15 +41,13 @@ export class Builder {
   /** Names that the current function has validated so far. It shares its parent's set until it adds one. */
   private checkedNames: Set<string> | undefined;
   private ownsCheckedNames = false;
-  private readonly targets: Expr[] = [];
-  private readonly assigned: Expr[] = [];
-  private readonly stores = new Map<Variable | Field, Fields>();
-  private readonly paths = new Map<Fields, Map<string, Field>>();
+  private readonly stores: Stores;
 
   constructor(readonly unit: Unit) {
     this.routine = newRoutine(unit, undefined, '', 0, 0);
     // The outermost scope holds what the file uses without declaring.
     this.scope = this.routineScope = newScope(newScope(undefined, this.routine), this.routine);
+    this.stores = new Stores(this.routine);
   }
 
   string(value: string, span: Span): Expr {
@@ -113,20 +112,12 @@ export class Builder {
   fields(fields: readonly Field[], span: Span): Fields {
     const start = span.start + this.offset;
     const end = span.end + this.offset;
-    const record: Fields = {
-      op: 'fields',
-      fields,
-      instance: undefined,
-      key: undefined,
-      within: this.routine,
-      start,
-      end,
-    };
+    const record = fieldsOf(fields, this.routine, start, end);
     let isDescribed = false;
     for (let at = 0; at < fields.length; at++) {
       const field = fields[at] as Field;
       if (field.value.op === 'fields' && typeof field.key === 'string') field.value.key = field.key;
-      this.noteAlias(field);
+      noteAlias(this.unit, field);
       isDescribed ||= mayDefineTool(field, fields[0]);
     }
     if (isDescribed) this.unit.described.push(record);
@@ -175,9 +166,7 @@ export class Builder {
   /** Takes effect in `finish`, when every declaration is known. */
   assign(target: Expr, value: Expr): void {
     this.nameAfter(lastName(target), value);
-    if (value.op === 'nothing') return;
-    this.targets.push(target);
-    this.assigned.push(value);
+    if (value.op !== 'nothing') this.stores.add(target, value);
   }
 
   /** An assignment whose variable is already known. */
@@ -228,50 +217,6 @@ export class Builder {
   }
 
   finish(): void {
-    this.targets.forEach((target, index) => this.store(unchecked(target), this.assigned[index] ?? UNKNOWN));
+    this.stores.apply();
   }
-
-  private store(target: Expr, value: Expr): void {
-    if (target.op === 'name') hold(variableOf(target), value);
-    if (target.op !== 'member') return;
-    const field = { key: target.key, value };
-    const record = this.storesOf(target.of);
-    if (record) record.fields = extended(record.fields, field);
-    this.noteAlias(field);
-  }
-
-  private noteAlias(field: Field): void {
-    if (field.value.op === 'name' || field.value.op === 'member') this.unit.aliases.push(field);
-  }
-
-  /** What is stored into `a` or `a.b` is one more record that `a` may be. */
-  private storesOf(written: Expr): Fields | undefined {
-    const owner = unchecked(written);
-    if (owner.op === 'name') {
-      const variable = variableOf(owner);
-      const known = this.stores.get(variable);
-      if (known) return known;
-      const record = this.fields(EMPTY, this.routine);
-      variable.values = [record, ...variable.values];
-      this.stores.set(variable, record);
-      if (variable.position !== undefined) this.unit.filled.push({ parameter: variable, record });
-      return record;
-    }
-    const parent = owner.op === 'member' ? this.storesOf(owner.of) : undefined;
-    if (!parent || owner.op !== 'member') return undefined;
-    const name = lastName(owner);
-    const paths = this.paths.get(parent) ?? new Map<string, Field>();
-    const known = paths.get(name);
-    if (known) return this.stores.get(known);
-    const record = this.fields(EMPTY, this.routine);
-    const field = { key: owner.key, value: record };
-    parent.fields = extended(parent.fields, field);
-    this.stores.set(field, record);
-    this.paths.set(parent, paths.set(name, field));
-    return record;
-  }
-}
-
-function unchecked(expr: Expr): Expr {
-  return expr.op === 'member' && expr.key === CHECKED ? unchecked(expr.of) : expr;
 }

@@ -210,6 +210,10 @@ export function list(items: readonly Expr[], open = false): List {
   return { op: 'list', items, open };
 }
 
+export function fieldsOf(fields: readonly Field[], within: Routine, start: number, end: number): Fields {
+  return { op: 'fields', fields, instance: undefined, key: undefined, within, start, end };
+}
+
 export function combine(op: Combination['op'], parts: readonly Expr[]): Combination {
   return { op, parts };
 }

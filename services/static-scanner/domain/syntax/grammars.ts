@@ -54,7 +54,7 @@ const ERROR: Kind = { name: 'ERROR', isNamed: true, isLeaf: false };
 
 async function grammarOf(grammar: string): Promise<{ parser: TreeSitter.Parser; kinds: readonly Kind[] }> {
   const language = await Language.load(load.resolve(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${grammar}.wasm`));
-  const kinds = Array.from(language.types, (name = '', id) => ({
+  const kinds = language.types.map((name, id) => ({
     name,
     isNamed: language.nodeTypeIsNamed(id),
     isLeaf: LEAF.test(name),

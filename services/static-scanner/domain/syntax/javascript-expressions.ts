@@ -215,7 +215,7 @@ export abstract class JavaScriptExpressions {
   }
 
   private all(nodes: readonly (Js.Node | null)[]): readonly Expr[] {
-    return nodes.length === 0 ? EMPTY : nodes.map(this.expression, this);
+    return nodes.length === 0 ? EMPTY : nodes.map((node) => this.expression(node));
   }
 
   private assignment(node: Js.AssignmentExpression): Expr {

@@ -46,7 +46,7 @@ export class JavaScriptStatements extends JavaScriptExpressions {
     const routine = build.inRoutine(node.id?.name ?? '', node, () => {
       if (node.type === 'FunctionExpression' && node.id)
         hold(build.declare(node.id.name, 'function', node.start), build.routine);
-      node.params.forEach(this.parameter, this);
+      node.params.forEach((parameter) => this.parameter(parameter));
       if (node.body?.type === 'BlockStatement') this.statements(node.body.body);
       else build.returns(this.expression(node.body));
     });
@@ -94,12 +94,12 @@ export class JavaScriptStatements extends JavaScriptExpressions {
   }
 
   private statements(nodes: readonly Js.Node[]): void {
-    nodes.forEach(this.statement, this);
+    nodes.forEach((node) => this.statement(node));
   }
 
   private inBlock(nodes: readonly (Js.Node | null)[]): void {
     const outer = this.build.openBlock();
-    nodes.forEach(this.statement, this);
+    nodes.forEach((node) => this.statement(node));
     this.build.scope = outer;
   }
 

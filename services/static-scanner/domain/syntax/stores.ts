@@ -1,0 +1,69 @@
+import { CHECKED, EMPTY, extended, fieldsOf, lastName, UNKNOWN } from './form.js';
+import type { Expr, Field, Fields, Member, Routine, Unit, Variable } from './form.js';
+import { hold, variableOf } from './scopes.js';
+
+export function noteAlias({ aliases }: Unit, field: Field): void {
+  if (field.value.op === 'name' || field.value.op === 'member') aliases.push(field);
+}
+
+function unchecked(expr: Expr): Expr {
+  return expr.op === 'member' && expr.key === CHECKED ? unchecked(expr.of) : expr;
+}
+
+/** A file's assignments. What is stored into `a` or `a.b` becomes one more record that `a` may be. */
+export class Stores {
+  private readonly targets: Expr[] = [];
+  private readonly values: Expr[] = [];
+  private readonly ofVariables = new Map<Variable, Fields>();
+  private readonly ofMembers = new Map<Fields, Map<string, Fields>>();
+
+  constructor(private readonly top: Routine) {}
+
+  add(target: Expr, value: Expr): void {
+    this.targets.push(target);
+    this.values.push(value);
+  }
+
+  /** Once every declaration is known. */
+  apply(): void {
+    this.targets.forEach((target, index) => this.store(unchecked(target), this.values[index] ?? UNKNOWN));
+  }
+
+  private store(target: Expr, value: Expr): void {
+    if (target.op === 'name') hold(variableOf(target), value);
+    if (target.op !== 'member') return;
+    const field = { key: target.key, value };
+    const record = this.recordOf(target.of);
+    if (record) record.fields = extended(record.fields, field);
+    noteAlias(this.top.unit, field);
+  }
+
+  private recordOf(written: Expr): Fields | undefined {
+    const owner = unchecked(written);
+    if (owner.op === 'name') return this.ofVariable(variableOf(owner));
+    return owner.op === 'member' ? this.ofMember(owner) : undefined;
+  }
+
+  private ofVariable(variable: Variable): Fields {
+    const known = this.ofVariables.get(variable);
+    if (known) return known;
+    const record = fieldsOf(EMPTY, this.top, 0, 0);
+    variable.values = [record, ...variable.values];
+    this.ofVariables.set(variable, record);
+    if (variable.position !== undefined) this.top.unit.filled.push({ parameter: variable, record });
+    return record;
+  }
+
+  private ofMember(member: Member): Fields | undefined {
+    const parent = this.recordOf(member.of);
+    if (!parent) return undefined;
+    const name = lastName(member);
+    const siblings = this.ofMembers.get(parent) ?? new Map<string, Fields>();
+    const known = siblings.get(name);
+    if (known) return known;
+    const record = fieldsOf(EMPTY, this.top, 0, 0);
+    parent.fields = extended(parent.fields, { key: member.key, value: record });
+    this.ofMembers.set(parent, siblings.set(name, record));
+    return record;
+  }
+}
