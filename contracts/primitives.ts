@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { SEVERITIES } from './severities.js';
 
 /** `algorithm:hex`. Stillsafe's own stores always use sha256; registries may use another algorithm. */
 export const Digest = z.string().regex(/^[a-z0-9]+:[0-9a-f]+$/);
@@ -6,8 +7,7 @@ export type Digest = z.infer<typeof Digest>;
 
 export const Timestamp = z.iso.datetime({ offset: true });
 
-/** Worst first. */
-export const SEVERITIES = ['critical', 'high', 'medium', 'low'] as const;
+export { SEVERITIES };
 export const Severity = z.enum(SEVERITIES);
 export type Severity = z.infer<typeof Severity>;
 

@@ -3,9 +3,6 @@ import { ToolDefinition } from '../definitions.js';
 import { Finding, SkippedFile } from '../finding.js';
 import { InstallStep } from './release.js';
 
-/** Raised whenever a change to the scanner can change a result. Stored scans of other versions are made again. */
-export const DETECTION_VERSION = 1;
-
 /** What the static scanner made of one release. */
 export const Scan = z.object({
   detection_version: z.int(),

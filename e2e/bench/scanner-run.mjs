@@ -27,7 +27,12 @@ for (const folder of folders) {
     if (language === 'python') walk(parseTree('python', file.read().bytes.toString()));
   }
 }
-const { user, system } = process.cpuUsage(before);
+const secondsOf = ({ user, system }) => (user + system) / 1e6;
 console.log(
-  JSON.stringify({ seconds: (user + system) / 1e6, megabytes: process.resourceUsage().maxRSS >> 10, alarms }),
+  JSON.stringify({
+    seconds: secondsOf(process.cpuUsage(before)),
+    startUp: secondsOf(before),
+    megabytes: process.resourceUsage().maxRSS >> 10,
+    alarms,
+  }),
 );

@@ -36,7 +36,7 @@ function measure(
   mode: 'parse' | 'scan',
   paths: string[],
   flags = ENGINE_FLAGS,
-): { seconds: number; megabytes: number; alarms: string[] } {
+): { seconds: number; startUp: number; megabytes: number; alarms: string[] } {
   const args = [...flags, join(ROOT, 'e2e/bench/scanner-run.mjs'), mode, ...paths];
   return JSON.parse(execFileSync(process.execPath, args).toString());
 }
@@ -99,8 +99,10 @@ if (GUARDDOG) {
   const startUp = guardDog(GUARDDOG, scratch('empty')).seconds;
   const seconds = median((round) => round.guardDog.reduce((sum, run) => sum + run.seconds, 0));
   const net = seconds - startUp * runs.length;
+  const whole = median(({ scan }) => scan.seconds + scan.startUp);
   console.log(
-    `GuardDog ${seconds.toFixed(1)} s (${(seconds / scanning).toFixed(1)} times the scan); ${net.toFixed(1)} s less its start-ups`,
+    `with start-ups: scan ${whole.toFixed(1)} s, GuardDog ${seconds.toFixed(1)} s (${(seconds / whole).toFixed(1)} times); ` +
+      `without: GuardDog ${net.toFixed(1)} s (${(net / scanning).toFixed(1)} times)`,
   );
   runs.forEach(
     ({ label, threats }, index) =>

@@ -1,7 +1,7 @@
 import { Inject, Injectable } from '@nestjs/common';
 import type { OnModuleInit } from '@nestjs/common';
 import type { Cause } from '../../contracts/events/envelope.js';
-import { DETECTION_VERSION } from '../../contracts/evidence/scan.js';
+import { DETECTION_VERSION } from '../../contracts/evidence/detection-version.js';
 import type { Target } from '../../contracts/target.js';
 import { SETTINGS } from '../../infra/config/settings.js';
 import type { Settings } from '../../infra/config/settings.js';

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Injectable } from '@nestjs/common';
 import type { Archive, Release } from '../../contracts/evidence/release.js';
-import { DETECTION_VERSION } from '../../contracts/evidence/scan.js';
+import { DETECTION_VERSION } from '../../contracts/evidence/detection-version.js';
 import type { Digest } from '../../contracts/primitives.js';
 import { Database } from '../../infra/database/database.js';
 import { digestOfJson } from '../../infra/signing/digest.js';

@@ -1,7 +1,7 @@
-import { DETECTION_VERSION } from '../../../contracts/evidence/scan.js';
+import { DETECTION_VERSION } from '../../../contracts/evidence/detection-version.js';
 import type { Scan } from '../../../contracts/evidence/scan.js';
 import type { Finding } from '../../../contracts/finding.js';
-import { SEVERITIES } from '../../../contracts/primitives.js';
+import { SEVERITIES } from '../../../contracts/severities.js';
 import { findingOf } from '../../../infra/definitions/inspect.js';
 import { unreadableCode } from '../rules/unreadable-code.js';
 import { LIMITS } from './limits.js';

@@ -1,4 +1,4 @@
-import uniqBy from 'lodash-es/uniqBy.js';
+import { group } from 'd3-array';
 import type { Scan } from '../../../contracts/evidence/scan.js';
 import type { Finding } from '../../../contracts/finding.js';
 import { findingOf } from '../../../infra/definitions/inspect.js';
@@ -18,6 +18,11 @@ import type { Subject } from './subject.js';
 const PLACES_PER_CAPABILITY = 5;
 const LARGE_FILE = 10_000;
 
+/** lodash has this too, but loading it would add a fifth to the start of each scanner process. */
+function firstOfEach<T>(items: readonly T[], keyOf: (item: T) => string | null): T[] {
+  return [...group(items, keyOf).values()].flatMap((alike) => alike.slice(0, 1));
+}
+
 function judge(rule: Rule, facts: Facts): Finding[] {
   const hits = rule.check(facts).map((hit) => {
     const site = hit.at && typeof hit.at === 'object' ? outermost(hit.at) : undefined;
@@ -33,7 +38,7 @@ function judge(rule: Rule, facts: Facts): Finding[] {
       installed: file === null || facts.isInstalled(file),
     };
   });
-  return uniqBy(worstFirst(hits), 'key')
+  return firstOfEach(worstFirst(hits), ({ key }) => key)
     .slice(0, rule.kind === 'capability' ? PLACES_PER_CAPABILITY : LIMITS.findingsPerRule)
     .map(({ message, severity, installed, file, site, origin, tool }) => ({
       ...findingOf(rule, withoutSecrets(message), severity),
@@ -84,7 +89,7 @@ export function scanTool(subject: Subject, parts: readonly Part[], announce: Ann
   });
   const listed = subject.definitions?.tools ?? [];
   const remote = subject.definitions ? inspectServer(subject.definitions) : [];
-  const all = <T>(of: (scan: Scan) => T[]): T[] => uniqBy(scans.flatMap(of), (item) => JSON.stringify(item));
+  const all = <T>(of: (scan: Scan) => T[]): T[] => firstOfEach(scans.flatMap(of), (item) => JSON.stringify(item));
   return {
     ...emptyScan(),
     findings: worstFirst([...all((scan) => scan.findings), ...remote.filter(({ kind }) => kind === 'defect')]),
@@ -93,7 +98,9 @@ export function scanTool(subject: Subject, parts: readonly Part[], announce: Ann
       ...remote.filter(({ kind }) => kind === 'capability'),
     ]),
     install_steps: all((scan) => scan.install_steps),
-    tools: uniqBy([...listed, ...all((scan) => scan.tools)], 'name').sort((a, b) => (a.name < b.name ? -1 : 1)),
+    tools: firstOfEach([...listed, ...all((scan) => scan.tools)], ({ name }) => name).sort((a, b) =>
+      a.name < b.name ? -1 : 1,
+    ),
     declared_hosts: all((scan) => scan.declared_hosts).sort(),
     obfuscated_files: all((scan) => scan.obfuscated_files),
     files_read: scans.reduce((sum, scan) => sum + scan.files_read, listed.length),
