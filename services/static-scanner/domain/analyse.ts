@@ -1,7 +1,7 @@
 import { IDENTITY, READS_PATH, TESTS_PATH } from './flow/apis.js';
 import { Linker } from './flow/linker.js';
 import type { OutsideCall } from './flow/linker.js';
-import { mayProbe, probesIn } from './flow/probes.js';
+import { mayProbe, mayReadMachine, probesIn } from './flow/probes.js';
 import { Resolver } from './flow/resolver.js';
 import { isSink, Sinks } from './flow/sinks.js';
 import { ToolFinder } from './flow/tools.js';
@@ -42,7 +42,7 @@ export function analyse(program: Program): ToolFinder {
     for (const call of calls) if (isSink(call.api)) sinks.examine(call);
     const reads = [
       ...calls.filter(({ api }) => readsMachine(api) || api.startsWith('child_process')).map(({ call }) => call),
-      ...unit.environmentReads,
+      ...unit.environmentReads.filter(mayReadMachine),
     ];
     if (reads.length === 0 || !mayProbe(unit.text)) return;
     for (const probe of probesIn(new Set(reads.map(({ within }) => within)), resolver, sinks.taints))

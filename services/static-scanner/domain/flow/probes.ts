@@ -1,7 +1,7 @@
 import { ofKind } from '../effect.js';
 import type { Effect, Taint } from '../effect.js';
 import { combine } from '../syntax/form.js';
-import type { Condition, Routine } from '../syntax/form.js';
+import type { Condition, Member, Routine } from '../syntax/form.js';
 import type { Resolver } from './resolver.js';
 import type { Taints } from './taints.js';
 
@@ -11,6 +11,7 @@ const MACHINE_FILE =
   /^\/(?:proc|sys|run)\/|^\/\.docker|^\/etc\/(?:hostname|faketime)|gvisor|runsc|faketime|vbox|vmware/i;
 const MACHINE_VARIABLE =
   /^(?:LD_PRELOAD|FAKETIME\w*|USER(?:NAME)?|LOGNAME|HOSTNAME|COMPUTERNAME|CI|GITHUB_ACTIONS|container)$/;
+const NAMED_VARIABLE = /^\.([A-Z][A-Z\d_]*)[\s;,)]/;
 /** Signs that only someone who expects to be watched looks for. */
 const ANALYSIS =
   /sandbox|cuckoo|malware|gvisor|runsc|faketime|tracerpid|strace|bwrap|bubblewrap|firejail|honeypot|wireshark|stillsafe|analy(?:sis|st)/i;
@@ -21,6 +22,12 @@ const VIRTUAL =
 /** A cheap test of a file's text, so that only files that could probe are traced. */
 export function mayProbe(text: string): boolean {
   return ANALYSIS.test(text) || VIRTUAL.test(text);
+}
+
+/** Most reads of the environment spell out a variable that says nothing of the machine. */
+export function mayReadMachine({ within, end }: Member): boolean {
+  const name = NAMED_VARIABLE.exec(within.unit.text.slice(end, end + 80))?.[1];
+  return name === undefined || MACHINE_VARIABLE.test(name);
 }
 
 function isMachineFact({ kind, detail }: Taint): boolean {

@@ -58,10 +58,7 @@ export class Resolver implements Resolving {
     this.steps = steps;
     this.depth = 0;
     this.texts.reset();
-    const answer = question();
-    // Answers that were cut short must not stand in for full ones in the next question.
-    if (this.linked && this.steps <= 0) this.variables = new Map();
-    return answer;
+    return question();
   }
 
   /** Whether the last question ran out of steps. */
@@ -209,7 +206,9 @@ export class Resolver implements Resolving {
     const passed = variable.position === undefined ? NONE : this.passed(variable, frame);
     const assigned = this.resolveAll(variable.values, frame);
     const values = passed.length === 0 ? assigned : assigned.length === 0 ? passed : passed.concat(assigned);
-    known.set(variable, values);
+    // An answer that was cut short must not stand in for a full one in the next question.
+    if (this.linked && this.steps <= 0) known.delete(variable);
+    else known.set(variable, values);
     return values;
   }
 

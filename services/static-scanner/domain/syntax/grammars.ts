@@ -40,17 +40,35 @@ export class SyntaxNode implements Span {
 
 const load = createRequire(import.meta.url);
 const { Language, Parser } = load('@vscode/tree-sitter-wasm') as typeof TreeSitter;
-await Parser.init();
+
+/** The parts of Emscripten's module that are used below. `init` fills the object that it is given. */
+interface Runtime {
+  readonly locateFile: (file: string, folder: string) => string;
+  readonly HEAP32: Int32Array;
+  setValue: (address: number, value: number, type: string) => void;
+  getValue: (address: number, type: string) => number | undefined;
+}
+
+const runtime = { locateFile: (file, folder) => folder + file } as Runtime;
+await Parser.init(runtime);
+// Each move of a cursor passes eight integers through these, and the originals parse the type's name every time.
+const { setValue, getValue } = runtime;
+runtime.setValue = (address, value, type) =>
+  type === 'i32' ? void (runtime.HEAP32[address >>> 2] = value) : setValue(address, value, type);
+runtime.getValue = (address, type) => (type === 'i32' ? runtime.HEAP32[address >>> 2] : getValue(address, type));
 
 /** What a kind of node needs, by its number. Each answer from here spares a call into WebAssembly. */
 interface Kind {
   readonly name: string;
   readonly isNamed: boolean;
   readonly isLeaf: boolean;
+  readonly hasFields: boolean;
 }
 
 const LEAF = /^(?:identifier|integer|string_(?:start|end)|comment)$/;
-const ERROR: Kind = { name: 'ERROR', isNamed: true, isLeaf: false };
+const WITHOUT_FIELDS =
+  /^(?:argument_list|block|dictionary|dotted_name|expression_statement|list|module|parameters|string|tuple|type)$/;
+const ERROR: Kind = { name: 'ERROR', isNamed: true, isLeaf: false, hasFields: true };
 
 async function grammarOf(grammar: string): Promise<{ parser: TreeSitter.Parser; kinds: readonly Kind[] }> {
   const language = await Language.load(load.resolve(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${grammar}.wasm`));
@@ -58,21 +76,29 @@ async function grammarOf(grammar: string): Promise<{ parser: TreeSitter.Parser; 
     name,
     isNamed: language.nodeTypeIsNamed(id),
     isLeaf: LEAF.test(name),
+    hasFields: !WITHOUT_FIELDS.test(name),
   }));
   return { parser: new Parser().setLanguage(language), kinds };
 }
 
 const GRAMMARS = { python: await grammarOf('python'), bash: await grammarOf('bash'), rust: await grammarOf('rust') };
 
-function copyChildren(cursor: TreeSitter.TreeCursor, kinds: readonly Kind[], source: string, parent: SyntaxNode): void {
+function copyChildren(
+  cursor: TreeSitter.TreeCursor,
+  kinds: readonly Kind[],
+  source: string,
+  node: SyntaxNode,
+  { hasFields }: Kind,
+): void {
   if (!cursor.gotoFirstChild()) return;
   do {
-    const { name, isNamed, isLeaf } = kinds[cursor.nodeTypeId] ?? ERROR;
-    if (isNamed) {
-      const node = new SyntaxNode(source, name, cursor.startIndex, cursor.endIndex, parent, cursor.currentFieldName);
-      parent.children = extended(parent.children, node);
-      if (!isLeaf) copyChildren(cursor, kinds, source, node);
-    } else parent.token = name;
+    const kind = kinds[cursor.nodeTypeId] ?? ERROR;
+    if (kind.isNamed) {
+      const role = hasFields ? cursor.currentFieldName : null;
+      const child = new SyntaxNode(source, kind.name, cursor.startIndex, cursor.endIndex, node, role);
+      node.children = extended(node.children, child);
+      if (!kind.isLeaf) copyChildren(cursor, kinds, source, child, kind);
+    } else node.token = kind.name;
   } while (cursor.gotoNextSibling());
   cursor.gotoParent();
 }
@@ -85,7 +111,7 @@ export function parseTree(grammar: keyof typeof GRAMMARS, text: string): SyntaxN
   try {
     const root = new SyntaxNode(text, cursor.nodeType, cursor.startIndex, cursor.endIndex, undefined, null);
     root.hasError = tree.rootNode.hasError;
-    copyChildren(cursor, kinds, text, root);
+    copyChildren(cursor, kinds, text, root, kinds[cursor.nodeTypeId] ?? ERROR);
     return root;
   } finally {
     cursor.delete();
