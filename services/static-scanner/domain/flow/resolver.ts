@@ -14,16 +14,12 @@ const DEPTH = 160;
 /** Methods that every string, list or dictionary has. Only these are looked for beyond a record's own fields. */
 const BUILT_IN =
   /^(?:get|pop|items|values|keys|entries|copy|toString|join|concat|slice|model_\w+|parse_obj|dict|json)$/;
-/** Members that may lead to a sink or a module even when nothing is known of their owner. */
-const REVEALING = new Set<string | undefined>([
-  'get',
-  'constructor',
-  'concat',
-  'execSync',
-  'spawnSync',
-  'execFileSync',
-]);
 const UNNAMED = [undefined];
+
+/** Such a member may lead to a sink or a module even when nothing is known of its owner. */
+function isRevealing(name: string | undefined): boolean {
+  return name === 'get' || name === 'constructor' || name === 'concat' || apiByName(name) !== undefined;
+}
 
 function isData(value: Value): boolean {
   if (value.is !== 'literal') return value.is !== 'module' && value.is !== 'api';
@@ -85,7 +81,7 @@ export class Resolver implements Resolving {
   /** `name` is undefined for an element, or for a key that is not known. */
   memberOf(value: Value, name: string | undefined, member: Member, context: Context): readonly Value[] {
     // Linking asks only what is called, so one unknown does for all of them.
-    if (value.is === 'unknown' && !this.linked && !REVEALING.has(name)) return UNKNOWNS;
+    if (value.is === 'unknown' && !this.linked && !isRevealing(name)) return UNKNOWNS;
     if (name === CHECKED)
       return [isData(value) ? { is: 'part', api: apiOf(value), of: value, name, member, context } : value];
     if (value.is === 'module') return this.exported(value, name, member, context);
