@@ -17,6 +17,8 @@ export const Check = z.object({
   rerun: z.boolean(),
   /** A release that a watched tool passed through between polls: compared and alerted on, never current. */
   passing: z.boolean().optional(),
+  /** A removed release that the tool has just fallen back from. Those who follow the tool hear of its successor alone. */
+  replaced: z.boolean().optional(),
   /** The `name@version`s to resolve to, as a lockfile pins them. Such a check is also `passing`, and news for nobody. */
   tree: z.array(z.string()).optional(),
   /** The team that asked, which may then see the tool even if it is private. */

@@ -52,7 +52,14 @@ const certification = {
 /** What scoring must remember of a verdict to choose later baselines. */
 export const Lineage = z.object({
   /** The check that it answers. A null `pin` follows the tool. */
-  check: z.object({ pin: z.string().nullable(), requested_at: Timestamp, passing: z.boolean() }).nullable(),
+  check: z
+    .object({
+      pin: z.string().nullable(),
+      requested_at: Timestamp,
+      passing: z.boolean(),
+      replaced: z.boolean().optional(),
+    })
+    .nullable(),
   ruleset: z.int(),
   /** Whether it has high or critical drift. */
   drifted: z.boolean(),

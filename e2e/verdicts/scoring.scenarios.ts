@@ -71,6 +71,13 @@ export function scoringScenarios(stage: Stage) {
     expect((await stage.tool('npm:pins')).version).toBe('1.1.0');
   });
 
+  test('tells those who follow a tool nothing of a removed release whose successor is still being checked', async () => {
+    await watched('npm:fell');
+    const removed = await stage.check('npm:fell@1.0.0', '1.0.0', { ...HOOKED, replaced: true });
+    expect(removed.final.follows).toEqual(['1.0.0']);
+    expect((await stage.check('npm:fell@1.0.0', '1.0.0', HOOKED)).final.follows).toContain(null);
+  });
+
   test('passes over a baseline that has since been listed as malicious', async () => {
     await watched('npm:since');
     const second = await stage.check('npm:since', '1.1.0');

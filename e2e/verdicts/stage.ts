@@ -20,6 +20,7 @@ import type { Bus } from '../harness/stores.js';
 export interface Options extends Sketch {
   since?: string;
   passing?: boolean;
+  replaced?: boolean;
   requested_at?: string;
   osvDown?: boolean;
 }
@@ -101,8 +102,8 @@ export class Stage {
     const target = parseTarget(text);
     const { tool } = target;
     const release = aRelease({ tool, version, ...options.release });
-    const { since = null, passing, requested_at = this.now() } = options;
-    const check = { id: randomUUID(), target, requested_at, since, passing, rerun: false };
+    const { since = null, passing, replaced, requested_at = this.now() } = options;
+    const check = { id: randomUUID(), target, requested_at, since, passing, replaced, rerun: false };
     const ref = { tool, version, release: await evidence.put(release), check_id: check.id };
     const cause = newCause('request');
     await this.events.append('release.ingested', tool, { ...ref, check, snapshots: [] }, { cause });

@@ -119,11 +119,12 @@ export class ReleaseWatch {
       version ? `${target.name}@${version}` : target.name,
       passing.length + vanished.length + 1,
     );
+    const replaced = version !== undefined;
     const options = { cause, lane: 'interactive' } as const;
     await this.events.transaction(async () => {
       await this.sightings.saw(target.surface, 'target', [{ target, sighting }]);
       for (const each of passing) await this.targets.check({ ...target, version: each }, options, { passing: true });
-      for (const each of vanished) await this.targets.check({ ...target, version: each }, options);
+      for (const each of vanished) await this.targets.check({ ...target, version: each }, options, { replaced });
       await this.targets.check(target, options);
     });
   }

@@ -51,7 +51,7 @@ export class Targets {
   async check(
     target: Target,
     options: AppendOptions,
-    how: Partial<Pick<Check, 'rerun' | 'passing'>> = {},
+    how: Partial<Pick<Check, 'rerun' | 'passing' | 'replaced'>> = {},
   ): Promise<void> {
     // The time of a request orders a tool's checks, so a passing release and the one after it must not share one.
     const now = Date.now();

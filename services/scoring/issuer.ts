@@ -64,7 +64,14 @@ export class Issuer {
       changed: !standing,
       checked_at: last && !lookedAgain ? last.checked_at : new Date().toISOString(),
       lineage: {
-        check: check ? { pin: check.target.version, requested_at: check.requested_at, passing: !!check.passing } : null,
+        check: check
+          ? {
+              pin: check.target.version,
+              requested_at: check.requested_at,
+              passing: !!check.passing,
+              ...(check.replaced && { replaced: true }),
+            }
+          : null,
         ruleset: assessment.ruleset,
         drifted: assessment.findings.some(isSevereDrift),
         state: asBaseline(index, evidence),

@@ -44,9 +44,11 @@ export function audienceOf(before: ToolHistory, issue: Issue, index: EvidenceInd
 
   const moved = check && (check.passing || pins.includes(check.pin));
   const told = moved ? resolvedBy(before, check.passing ? null : check.pin).find(({ final }) => final) : undefined;
+  // The check of its successor was asked for with this one, and may finish later.
+  const followers = check?.replaced ? pins.filter((pin) => pin !== null) : pins;
   return {
     current: current === own && !overtaken,
-    follows: check?.passing ? [...new Set([null, ...pins])] : pins,
+    follows: check?.passing ? [...new Set([null, ...pins])] : followers,
     previous: (told ?? versionIn(before, version)).final?.summary ?? null,
     last_safe_version: lastSafeVersion(after, situation),
   };
