@@ -60,8 +60,9 @@ async function keepsToFolder(examination: Examination): Promise<boolean> {
 
 /** A whole path is taken as it is. That is a flaw only where a name was meant, as when Python joins it to a folder. */
 async function judgeOpen(examination: Examination, direct: Probe): Promise<Showing> {
-  const { callee, slot } = examination;
-  if (STATES_LIMIT.test(`${callee.definition.description}. ${slot.description}`))
+  const { callee, slot, givenWorkspace } = examination;
+  // A limit on folders that the operator has named none for is off.
+  if (givenWorkspace && STATES_LIMIT.test(`${callee.definition.description}. ${slot.description}`))
     return shown('medium', 'leave the folder that the tool says it keeps to', direct);
   if (NAMES_PATH.test(`${slot.words} ${slot.description}`) || picksFolder(examination)) return anyPath(direct);
   const climbed = await through(examination, UP + OUTSIDE);
