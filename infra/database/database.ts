@@ -94,13 +94,13 @@ export class Database {
     return result;
   }
 
-  /** For a cache. The commit does not wait for the disk, so a power cut may lose it, but never without all that followed. */
-  async cacheRow<Row>(sql: string, params: readonly unknown[]): Promise<Row | undefined> {
-    if (this.current()) return this.row(sql, params);
-    return this.transaction(async () => {
-      await this.run('set local synchronous_commit = off');
-      return this.row(sql, params);
-    });
+  /**
+   * One write to a cache, which gives the row that it wrote, if any, with the columns in `returning`. The commit does
+   * not wait for the disk, so a power cut may lose it, but never without all that followed.
+   */
+  cacheRow<Row>(sql: string, params: readonly unknown[], returning = 'true'): Promise<Row | undefined> {
+    const lazily = this.current() ? '' : ", set_config('synchronous_commit', 'off', true)";
+    return this.row(`${sql} returning ${returning}${lazily}`, params);
   }
 
   /** Holds a named lock until the caller's transaction ends. */

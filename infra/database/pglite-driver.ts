@@ -85,6 +85,8 @@ class Connection extends EventEmitter {
 export async function openPgliteDriver(path: string): Promise<object> {
   // By default V8 spends a second of every start optimising code that never runs again.
   setFlagsFromString('--wasm-tiering-budget=100000000');
+  // All services share this heap, which by default grows to four times what is in use.
+  setFlagsFromString('--heap-growing-percent=30');
   // Postgres would say only that it failed to start.
   new DataFolder(dirname(path)).requireWritable('.', basename(path), join(basename(path), 'global', 'pg_control'));
   removeDrafts(dirname(path));

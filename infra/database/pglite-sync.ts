@@ -35,10 +35,18 @@ class SyncingFS extends NodeFS {
   }
 }
 
+/** The host caches the same pages, and can take that memory back. WebAssembly never gives any up. */
+const SMALL_CACHE = ['-c', 'shared_buffers=24MB'];
+
 /** Makes a commit wait for the disk. PGlite's `-F` switches that off, and its `fdatasync` never reaches the host. */
 export function durableOptions(path: string): PGliteOptions {
   return {
     fs: new SyncingFS(path),
-    startParams: [...PGlite.defaultStartParams.filter((param) => param !== '-F'), '-c', 'wal_sync_method=fsync'],
+    startParams: [
+      ...PGlite.defaultStartParams.filter((param) => param !== '-F'),
+      '-c',
+      'wal_sync_method=fsync',
+      ...SMALL_CACHE,
+    ],
   };
 }

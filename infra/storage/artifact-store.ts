@@ -34,7 +34,7 @@ export class ArtifactStore {
 
   /** Also marks it as used, which keeps it in the cache. */
   async has(digest: Digest): Promise<boolean> {
-    const sql = 'update cache.artifacts set used_at = now() where digest = $1 returning digest';
+    const sql = 'update cache.artifacts set used_at = now() where digest = $1';
     return (await this.db.cacheRow(sql, [digest])) !== undefined;
   }
 

@@ -58,14 +58,15 @@ export class PackageArchives {
     for (; ; await setTimeout(POLL_MS)) {
       const held = await this.db.cacheRow<StoredArchive>(
         `update cache.artifacts a set used_at = now() from cache.package_archives p
-         where p.listed = $1 and a.digest = p.digest returning p.digest, p.bytes`,
+         where p.listed = $1 and a.digest = p.digest`,
         [listed],
+        'p.digest, p.bytes',
       );
-      if (held) return held;
+      if (held) return { digest: held.digest, bytes: held.bytes };
       const claimed = await this.db.cacheRow(
         `insert into cache.package_archives as p values ($1, null, null, now())
          on conflict (listed) do update set digest = null, claimed_at = now()
-         where p.claimed_at < now() - make_interval(secs => $2) returning listed`,
+         where p.claimed_at < now() - make_interval(secs => $2)`,
         [listed, CLAIM_SECONDS],
       );
       if (claimed) return this.whileClaimed(listed, download);

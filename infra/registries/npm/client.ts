@@ -33,7 +33,7 @@ function withSlash(url: string): string {
 /** Reads npm registries as the user's npm would. Every answer is fresh: what it remembers only makes requests conditional. */
 export class NpmClient {
   private readonly known = new LRUCache<string, FetchedPackument>({
-    maxSize: 48 << 20,
+    maxSize: 24 << 20,
     sizeCalculation: ({ packument }) => BYTES_PER_VERSION * (Object.keys(packument.versions).length + 1),
   });
 

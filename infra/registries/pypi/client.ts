@@ -84,7 +84,7 @@ export class PypiClient {
   private readonly config: PipConfig;
   private readonly route: Route;
   private readonly known = new LRUCache<string, FetchedProject>({
-    maxSize: 32 << 20,
+    maxSize: 12 << 20,
     sizeCalculation: ({ project }) => BYTES_PER_FILE * (project.files.length + 1),
   });
 
