@@ -1,9 +1,9 @@
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
-import { eventually, onBothBuses } from './harness/index.js';
+import { eventually, onEitherBus } from './harness/index.js';
 import { advisory } from './loopback/osv-bucket.js';
 import { HIGH, WatchingWorld } from './watching-world.fixture.js';
 
-onBothBuses('channels and waivers', (bus) => {
+onEitherBus('channels and waivers', (bus) => {
   let world: WatchingWorld;
   beforeAll(async () => {
     world = await WatchingWorld.start(bus);

@@ -6,12 +6,12 @@ import { Approval } from '../contracts/approval.js';
 import { RunStatus } from '../contracts/http/run.js';
 import { digestOf, digestOfJson } from '../infra/signing/digest.js';
 import { openStatement } from '../infra/signing/statement.js';
-import { eventually, onBothBuses, scratch, TOKEN } from './harness/index.js';
+import { eventually, onEitherBus, scratch, TOKEN } from './harness/index.js';
 import { McpHost } from './loopback/mcp-server.js';
 import { advisory } from './loopback/osv-bucket.js';
 import { HIGH, INSTALL_HOOK, WatchingWorld } from './watching-world.fixture.js';
 
-onBothBuses('approvals', (bus) => {
+onEitherBus('approvals', (bus) => {
   let world: WatchingWorld;
   let laptop: string;
   const api = (...args: Parameters<typeof world.stillsafe.api>) => world.stillsafe.api(...args);

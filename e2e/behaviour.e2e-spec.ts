@@ -3,7 +3,7 @@ import { copyFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
-import { onBothBuses } from './harness/buses.js';
+import { onEitherBus } from './harness/buses.js';
 import { isolation } from './harness/isolation.js';
 import { needs } from './harness/needs.js';
 import { MAIN, scratch } from './harness/paths.js';
@@ -15,7 +15,7 @@ import type { TestSigstore } from '../services/cli/demo/loopback/sigstore.js';
 import { nodeServer, pythonServer, sendMail } from './loopback/stdio-servers.js';
 import { WatchingWorld } from './watching-world.fixture.js';
 
-onBothBuses(
+onEitherBus(
   'behaviour in the sandbox',
   (bus) => {
     let world: WatchingWorld;

@@ -3,7 +3,7 @@ import type { Decision } from '../contracts/verdict.js';
 import { readSettings } from '../infra/config/settings.js';
 import { openDatabase } from '../infra/database/open.js';
 import { npmTarball } from '../services/cli/demo/loopback/npm-registry.js';
-import { eventually, onBothBuses, TOKEN } from './harness/index.js';
+import { eventually, onEitherBus, TOKEN } from './harness/index.js';
 import { LoopbackCrates } from './loopback/crates.js';
 import { McpRegistryServer } from './loopback/mcp-registry.js';
 import { advisory } from './loopback/osv-bucket.js';
@@ -14,7 +14,7 @@ import { INSTALL_HOOK, WatchingWorld } from './watching-world.fixture.js';
 const needing = (dependencies: Record<string, string>) => ({ manifest: { dependencies } });
 const PYPI = { ecosystem: 'PyPI' };
 
-onBothBuses('what is known to be bad', (bus) => {
+onEitherBus('what is known to be bad', (bus) => {
   let world: WatchingWorld;
   let pypi: PypiIndex;
   let crates: LoopbackCrates;

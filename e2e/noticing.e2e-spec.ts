@@ -1,12 +1,12 @@
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { readSettings } from '../infra/config/settings.js';
 import { openDatabase } from '../infra/database/open.js';
-import { eventually, onBothBuses } from './harness/index.js';
+import { eventually, onEitherBus } from './harness/index.js';
 import { advisory } from './loopback/osv-bucket.js';
 import { PypiIndex } from './loopback/pypi-index.js';
 import { INSTALL_HOOK, WatchingWorld } from './watching-world.fixture.js';
 
-onBothBuses('noticing releases', (bus) => {
+onEitherBus('noticing releases', (bus) => {
   let world: WatchingWorld;
   let pypi: PypiIndex;
 

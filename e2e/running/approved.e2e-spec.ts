@@ -1,10 +1,10 @@
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
-import { eventually, onBothBuses } from '../harness/index.js';
+import { eventually, onEitherBus } from '../harness/index.js';
 import { advisory } from '../loopback/osv-bucket.js';
 import { INSTALL_HOOK, WatchingWorld } from '../watching-world.fixture.js';
 import { helperPackage, isRunning, Laptop, notesServer } from './laptop.fixture.js';
 
-onBothBuses('a laptop runs what its team approved', (bus) => {
+onEitherBus('a laptop runs what its team approved', (bus) => {
   let world: WatchingWorld;
   let laptop: Laptop;
   beforeAll(async () => {
