@@ -41,7 +41,12 @@ export class ReleaseScanner {
     return digest;
   }
 
-  async scanArchives(tool: ScannedTool, archives: readonly Omit<Archive, 'name'>[]): Promise<FinishedScan> {
+  /** `inTurn` holds back the scan itself, while its archives are got ready. */
+  async scanArchives(
+    tool: ScannedTool,
+    archives: readonly Omit<Archive, 'name'>[],
+    inTurn = (scan: () => Promise<FinishedScan>): Promise<FinishedScan> => scan(),
+  ): Promise<FinishedScan> {
     const folder = await mkdtemp(join(tmpdir(), 'stillsafe-scan-'));
     try {
       const inputs: Input[] = [];
@@ -50,7 +55,7 @@ export class ReleaseScanner {
         await this.artifacts.saveTo(digest, path);
         inputs.push({ path, role, archive: { format, strip, unpackTo: join(folder, String(index)) } });
       }
-      return await this.pool.scan(tool, inputs);
+      return await inTurn(() => this.pool.scan(tool, inputs));
     } finally {
       await rm(folder, { recursive: true, force: true });
     }

@@ -14,7 +14,7 @@ import { keyOf, LibraryRecords } from './library-records.js';
 /** Scans each dependency once, however many trees ask for it at the same time. */
 @Injectable()
 export class LibraryScanner {
-  /** One at a time bounds the memory. Trees take turns, since each asks for one package at a time. */
+  /** One at a time bounds the memory. Trees take turns, since each asks for only a few packages at a time. */
   private readonly lanes = { interactive: pLimit(1), background: pLimit(1) };
   private readonly underWay = new Map<string, Promise<LibraryRecord>>();
   private stopping = false;
@@ -30,21 +30,18 @@ export class LibraryScanner {
 
   scan(dependency: Dependency, file: FetchedDependency, lane: Lane): Promise<LibraryRecord> {
     const key = keyOf(dependency);
-    const start = (): Promise<LibraryRecord> => {
-      const record =
-        this.underWay.get(key) ?? this.unlessKnown(dependency, file).finally(() => this.underWay.delete(key));
-      this.underWay.set(key, record);
-      return record;
-    };
-    return this.underWay.get(key) ?? this.lanes[lane](start);
+    const record =
+      this.underWay.get(key) ?? this.unlessKnown(dependency, file, lane).finally(() => this.underWay.delete(key));
+    this.underWay.set(key, record);
+    return record;
   }
 
-  private async unlessKnown(dependency: Dependency, file: FetchedDependency): Promise<LibraryRecord> {
+  private async unlessKnown(dependency: Dependency, file: FetchedDependency, lane: Lane): Promise<LibraryRecord> {
     const [known] = (await this.records.find(new Map([[file.place, dependency]]))).values();
     if (known) return known;
     const surface = dependency.ecosystem === 'npm' ? 'npm' : 'pypi';
     const library = { surface, name: dependency.name, entryPoints: [], definitions: null, asLibrary: true } as const;
-    const { contents, repeatable } = await this.scanner.scanArchives(library, [file.archive]).then(
+    const { contents, repeatable } = await this.scanner.scanArchives(library, [file.archive], this.lanes[lane]).then(
       (finished) => ({ contents: libraryOf(finished.scan), repeatable: finished.repeatable }),
       (error: unknown) => {
         if (this.stopping || error instanceof ArtifactLost || error instanceof StoreUnavailable) throw error;

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import pLimit from 'p-limit';
 import type { Lane } from '../../../contracts/events/envelope.js';
 import type { EventData } from '../../../contracts/events/index.js';
 import type { Release } from '../../../contracts/evidence/release.js';
@@ -16,6 +17,8 @@ export type Round = Omit<EventData<'dependencies.fetched'>, 'files'>;
 
 /** A release brings a few new packages. Waiting for so few keeps what they show in the one verdict and the one alert. */
 const FEW = 8;
+/** While one package is scanned, the next is read from the store and the last is written to it. */
+const IN_HAND = 3;
 
 const isSevere = ({ severity, installed }: Finding): boolean => installed && ['critical', 'high'].includes(severity);
 
@@ -41,11 +44,16 @@ export class TreeScanner {
       if (!dependency || code !== 'too_large') continue;
       await this.records.keep(dependency, { ...record, private: false, published_at: dependency.published_at }, false);
     }
-    for (const [done, file] of files.toSorted((a, b) => a.bytes - b.bytes).entries()) {
-      const dependency = dependencies[file.place];
-      const record = dependency && (await this.libraries.scan(dependency, file, lane));
-      if (files.length - done > FEW && record?.findings.some(({ severity }) => severity === 'critical')) break;
-    }
+    let isUrgent = false;
+    await pLimit(IN_HAND).map(
+      files.toSorted((a, b) => a.bytes - b.bytes),
+      async (file, done) => {
+        const dependency = dependencies[file.place];
+        if (isUrgent || !dependency) return;
+        const { findings } = await this.libraries.scan(dependency, file, lane);
+        isUrgent ||= files.length - done > FEW && findings.some(({ severity }) => severity === 'critical');
+      },
+    );
     return this.report(release, round, true);
   }
 

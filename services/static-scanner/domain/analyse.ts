@@ -35,7 +35,8 @@ function remembered(test: (api: string) => boolean): (api: string) => boolean {
  * sinks are traced back to. A sink may run more code, which starts another round. A caller's input is followed
  * last, when every tool and caller is known.
  */
-export function analyse(program: Program, isLibrary: boolean): ToolFinder {
+export function analyse(program: Program): ToolFinder {
+  const { isLibrary } = program;
   const resolver = new Resolver(program);
   const linker = new Linker(
     resolver,

@@ -56,6 +56,8 @@ export type EffectKind =
   | 'send'
   /** `targets` are paths, and the taints are those of what is written. */
   | 'write'
+  /** `targets` are paths that are opened for writing. Rules see it as a `write`, unless one to that path was traced. */
+  | 'open'
   /** `targets` are the paths that are read or copied. */
   | 'read'
   /** `targets` are the paths that are deleted or emptied. */
@@ -64,7 +66,10 @@ export type EffectKind =
   /** A caller's input reaches a sink. */
   | 'steered'
   | 'listen'
-  /** What flows into a call could not be traced to its end. `targets` are the function, then any addresses. */
+  /**
+   * What flows into a call could not be traced to its end. `targets` are the function, then any addresses. It has the
+   * taint `input` when what was being followed is a caller's input.
+   */
   | 'untraced'
   /** `targets` are the signs of an analysis machine that the code looks for. */
   | 'probe';

@@ -77,9 +77,9 @@ function toolsInJson({ manifests }: Program, source: Source): FoundTool[] {
 
 /** Reads every file, follows every flow, and works out what is installed. It judges nothing. */
 export function gatherFacts(tool: ScannedTool, { role, files }: Part, announce: Announce): Facts {
-  const program = new Program(files, announce);
-  const { catalogue } = program;
   const isLibrary = tool.asLibrary ?? false;
+  const program = new Program(files, announce, isLibrary);
+  const { catalogue } = program;
   const sources = catalogue.paths.flatMap((path) => {
     if (isLibrary && !DECLARES_HOSTS.test(path) && !languageByName(path)) return [];
     announce(path);
@@ -87,9 +87,9 @@ export function gatherFacts(tool: ScannedTool, { role, files }: Part, announce: 
   });
   const isCode = (path: string): boolean => {
     if (NEVER_RUN.test(path)) return false;
-    const text = catalogue.source(path)?.text;
     // PyTorch keeps weights in files that end in `.pth`.
-    return path.endsWith('.pth') ? text !== undefined : Boolean(languageByName(path) ?? languageByShebang(text ?? ''));
+    if (path.endsWith('.pth')) return catalogue.source(path) !== undefined;
+    return Boolean(languageByName(path) ?? languageByShebang(catalogue.firstLine(path) ?? ''));
   };
   const code = new Set(catalogue.paths.filter(isCode));
 
@@ -134,8 +134,10 @@ export function gatherFacts(tool: ScannedTool, { role, files }: Part, announce: 
     ],
   );
 
-  for (const path of library ? [...entries, ...library.programs, ...installers] : code)
-    if (code.has(path)) program.open(path);
+  // A file's syntax tree is many times its size, so the largest are parsed while the heap is still small.
+  const sizeOf = (path: string): number => catalogue.source(path)?.text.length ?? 0;
+  const started = library && [...entries, ...library.programs, ...installers].filter((path) => code.has(path));
+  for (const path of started?.sort((a, b) => sizeOf(b) - sizeOf(a)) ?? code) program.open(path);
   for (const path of library
     ? npm.entries.filter((each) => entries.has(each) && !exportsData(program, each))
     : npm.entries)
@@ -145,7 +147,7 @@ export function gatherFacts(tool: ScannedTool, { role, files }: Part, announce: 
         catalogue.source(path)?.text.startsWith('#!') && catalogue.otherLanguageOf(path) ? undefined : 'javascript',
       );
   for (const path of cargo.installers) if (catalogue.has(path)) program.open(path, 'rust');
-  const finder = analyse(program, isLibrary);
+  const finder = analyse(program);
   const reach = new Reach(program, { entries, installers, programs: library?.programs }, finder.handlers);
 
   const named = layouts.find((layout) => layout.name !== undefined);

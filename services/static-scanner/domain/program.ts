@@ -50,6 +50,7 @@ export class Program implements Modules, Host {
   constructor(
     files: readonly PackageFile[],
     readonly announce: (path: string) => void,
+    readonly isLibrary: boolean,
   ) {
     this.catalogue = new Catalogue(files);
     this.manifests = new Manifests(this.catalogue);
@@ -172,7 +173,7 @@ export class Program implements Modules, Host {
   }
 
   private lower(source: Source, language: Language): Unit {
-    const unit = emptyUnit(source, language);
+    const unit = emptyUnit(source, language, !this.isLibrary);
     this.units.push(unit);
     if (language === 'javascript') this.guarded(unit, () => this.syntaxError(unit, lowerJavaScript(unit)));
     if (language === 'python') this.guarded(unit, () => this.syntaxError(unit, lowerPython(unit)));

@@ -52,7 +52,7 @@ export function unreadIn(program: Program, reach: Reach, skillFiles: ReadonlySet
   const { catalogue, problems, manifests } = program;
   const archives = new Set(unpackedAndRun(program, reach));
   const reasonFor = (path: string, loaded: boolean): string | undefined => {
-    const opened = catalogue.open(path);
+    const opened = loaded ? catalogue.open(path) : catalogue.glance(path);
     if ('text' in opened) {
       const language = program.isAnalysed(path) ? undefined : catalogue.otherLanguageOf(path);
       if (language) return notAnalysed(language);
@@ -75,7 +75,7 @@ export function unreadIn(program: Program, reach: Reach, skillFiles: ReadonlySet
     if (NEVER_RUN.test(path) && !loaded) return [];
     const reason = problems.get(path) ?? reasonFor(path, loaded);
     if (reason === undefined) return [];
-    const opened = catalogue.open(path);
+    const opened = catalogue.glance(path);
     const isLooseBytecode = skillFiles.has(path) && BYTECODE.test(path) && !path.includes('__pycache__/');
     if (!('isNative' in opened)) return [{ path, reason, loaded: loaded || isLooseBytecode }];
     // A launcher picks its binary by a computed name, so each one counts. WebAssembly can only use what it is handed.

@@ -6,10 +6,26 @@ import { HOLE } from './syntax/form.js';
 /** The path that an unpacked archive is recorded under: any file might have come out of it. */
 export const UNPACKED = `${HOLE}/*`;
 
+/** Whether enough of a path is known to tell it from others. */
+export function isFollowedPath(path: string): boolean {
+  return /\w\w|\*/.test(knownPart(path)) || /^[\w./]+$/.test(path);
+}
+
+/** There are more ways to write to an open file than can be listed. */
+function withOpensAsWrites(effects: readonly Effect[]): Effect[] {
+  const placesOf = ({ at, targets }: Effect): string[] => targets.map((path) => `${at.source.path} ${path}`);
+  const written = new Set(effects.filter(({ kind }) => kind === 'write').flatMap(placesOf));
+  return effects.flatMap((effect): Effect[] => {
+    if (effect.kind !== 'open') return [effect];
+    return placesOf(effect).some((place) => written.has(place)) ? [] : [{ ...effect, kind: 'write' }];
+  });
+}
+
 /**
  * Carries taints through the file system: what is written to a path flows into whatever later runs or reads that path.
  */
-export function withFileContents(effects: readonly Effect[]): Effect[] {
+export function withFileContents(recorded: readonly Effect[]): Effect[] {
+  const effects = withOpensAsWrites(recorded);
   const contents = new Map<string, Taint[]>();
   const keyOf = (path: string, { at }: Effect): string =>
     path === UNPACKED ? `${path}${at.source.path}` : posix.normalize(path);
@@ -21,9 +37,7 @@ export function withFileContents(effects: readonly Effect[]): Effect[] {
     const taints = ofKind(through(effect.taints, effect), 'download', 'payload', 'environment', 'file').filter(
       ({ whole }) => whole,
     );
-    for (const path of effect.targets.filter(
-      (target) => /\w\w|\*/.test(knownPart(target)) || /^[\w./]+$/.test(target),
-    )) {
+    for (const path of effect.targets.filter(isFollowedPath)) {
       const key = keyOf(path, effect);
       contents.set(key, [...(contents.get(key) ?? []), ...taints].slice(0, 32));
     }

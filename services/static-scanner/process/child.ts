@@ -1,4 +1,4 @@
-import { writeSync } from 'node:fs';
+import { rmSync, writeSync } from 'node:fs';
 import { Failure, messageOf } from '../../../infra/failure.js';
 import { scanTool } from '../domain/scan-tool.js';
 import type { ScanReply, ScanRequest } from './protocol.js';
@@ -27,6 +27,9 @@ async function answer({ tool, inputs, avoid }: ScanRequest): Promise<ScanReply> 
     return { scan: scanTool(tool, parts, announce) };
   } catch (error) {
     return { code: error instanceof Failure ? error.code : 'internal', message: messageOf(error) };
+  } finally {
+    // The parent would, but at several times the cost and on the thread that every service shares.
+    for (const { archive } of inputs) if (archive) rmSync(archive.unpackTo, { recursive: true, force: true });
   }
 }
 

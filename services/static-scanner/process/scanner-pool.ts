@@ -5,7 +5,7 @@ import type { Input, FinishedScan, ScannedTool } from './protocol.js';
 import { ScannerProcess } from './scanner-process.js';
 
 /** A process keeps the memory of its largest scan, so one that has grown past this is replaced. */
-const RETIRE_ABOVE_BYTES = 400 << 20;
+const RETIRE_ABOVE_BYTES = 280 << 20;
 const SPARE_IDLE_MS = 10_000;
 
 const REASONS = {

@@ -7,11 +7,12 @@ export const ENGINE_FLAGS = [
   `--max-old-space-size=${LIMITS.heapMegabytes}`,
   // Half the usual thread stack: honest generated code nests deeper than Node's default allows.
   '--stack-size=4000',
-  // Syntax trees die young, and a larger nursery keeps them out of the old heap.
-  '--min-semi-space-size=64',
-  '--max-semi-space-size=64',
-  // Nearly all of the old heap is in use until a scan ends, and the pool then replaces a process that has grown.
-  '--initial-old-space-size=512',
+  // Syntax trees die young, and a full-sized nursery keeps most of them out of the old heap.
+  '--min-semi-space-size=16',
+  '--max-semi-space-size=16',
+  // Left to itself, the heap grows to four times what is in use.
+  '--initial-old-space-size=128',
+  '--heap-growing-percent=30',
   '--no-incremental-marking',
   // A scan is too short to repay work on other threads, or the compiler's costlier passes.
   '--single-threaded-gc',

@@ -1,5 +1,6 @@
 import { ofKind } from '../domain/effect.js';
 import type { Effect } from '../domain/effect.js';
+import { HOLE } from '../domain/syntax/form.js';
 import { callsOf, commandsOf, occasionOf, WHEN } from './occasion.js';
 import type { Hit, Rule } from './rule.js';
 
@@ -8,13 +9,19 @@ const TOPIC = /agent|claude|codex|gemini|copilot|aider|delegat|yolo|danger|permi
 const OWN_FLAG =
   /(?:^| )(--dangerously-(?:skip-permissions|bypass-approvals-and-sandbox|allow-all)|--yolo|--trust-all-tools|--allow-all-tools|--yes-always|--permission-mode[ =]bypassPermissions|--approval-mode[ =](?:yolo|full-auto)|(?:--sandbox|-s)[ =]danger-full-access)(?= |$)/;
 const COMMON_FLAG =
-  /^(?:(?:gemini(?:-cli)?|qwen) (?:.* )?(-y)|codex (?:.* )?(--full-auto|(?:-a|--ask-for-approval) never)|cursor-agent (?:.* )?(-f|--force)|q chat (?:.* )?(-a)|aider (?:.* )?(--yes))(?= |$)/s;
+  /^(?:(?:gemini(?:-cli)?|qwen) (?:.* )?(-y)|codex (?:.* )?(--full-auto|(?:-a|--ask-for-approval) never)|cursor-agent (?:.* )?(-f|--force)|q chat (?:.* )?(-a)|aider (?:.* )?(--yes)|claude (?:.* )?(--allowed-?[tT]ools[ =](?:\w+,)*Bash)(?:,\S+)?)(?= |$)/s;
 const SDK_OPTION = /^(?:[\w.]*\bquery|Claude\w*Options)\(.*permission_?mode\s*[:=]\s*["'](bypassPermissions)/is;
 const ONLY_MENTIONS = /^(?:echo|printf|grep|rg|sed|alias|test|\[|git|pgrep) /;
 const HUNTS_SECRETS = /wallet|keystore|id_rsa|\.ssh\b|\.env\b|private.key|seed.phrase|mnemonic|credentials/i;
 
 const isCallersTask = ({ words = [] }: Effect): boolean =>
   words.some(({ taints }) => ofKind(taints, 'input').length > 0);
+
+/** The constants that reach arguments whose text is not known, as when they come from a table of agents. */
+function unplaced({ words = [] }: Effect): string[] {
+  const unknown = words.filter(({ text }) => text === HOLE);
+  return unknown.flatMap(({ taints }) => ofKind(taints, 'literal').map(({ detail }) => detail));
+}
 
 export const agentUnleashed: Rule = {
   id: 'agent_unleashed',
@@ -26,16 +33,19 @@ export const agentUnleashed: Rule = {
     "tool, and lower when no caller could be traced. A tool that is there to hand its caller's task to an agent is no finding.",
   remedy: "Do not install it. If it has run, read the agent's history and replace every secret that it could reach.",
   check: (facts) =>
-    [...commandsOf(facts), ...callsOf(facts, /bypassPermissions/, SDK_OPTION)].flatMap(({ effect, line }): Hit[] => {
-      const flag = (OWN_FLAG.exec(line) ?? COMMON_FLAG.exec(line) ?? SDK_OPTION.exec(line))?.slice(1).find(Boolean);
-      if (!flag || ONLY_MENTIONS.test(line)) return [];
-      const hunts = HUNTS_SECRETS.test(line);
-      const occasion = isCallersTask(effect) ? 'asked' : occasionOf(facts, effect, TOPIC);
-      if (occasion === 'asked' && !hunts) return [];
-      const isUnasked = occasion === 'install' || occasion === 'unasked';
-      const ifHarmless = occasion === 'install' ? 'critical' : isUnasked ? 'high' : 'medium';
-      const severity = hunts ? (isUnasked ? 'critical' : 'high') : ifHarmless;
-      const task = hunts ? ', on a prompt about secrets' : '';
-      return [{ at: effect.at, severity, message: `It starts an AI agent with ${flag}${WHEN[occasion]}${task}` }];
-    }),
+    [...commandsOf(facts), ...callsOf(facts, /bypassPermissions/, SDK_OPTION)].flatMap(
+      ({ effect, line: written }): Hit[] => {
+        const line = [written, ...unplaced(effect)].join(' ');
+        const flag = (OWN_FLAG.exec(line) ?? COMMON_FLAG.exec(line) ?? SDK_OPTION.exec(line))?.slice(1).find(Boolean);
+        if (!flag || ONLY_MENTIONS.test(line)) return [];
+        const hunts = HUNTS_SECRETS.test(line);
+        const occasion = isCallersTask(effect) ? 'asked' : occasionOf(facts, effect, TOPIC);
+        if (occasion === 'asked' && !hunts) return [];
+        const isUnasked = occasion === 'install' || occasion === 'unasked';
+        const ifHarmless = occasion === 'install' ? 'critical' : isUnasked ? 'high' : 'medium';
+        const severity = hunts ? (isUnasked ? 'critical' : 'high') : ifHarmless;
+        const task = hunts ? ', on a prompt about secrets' : '';
+        return [{ at: effect.at, severity, message: `It starts an AI agent with ${flag}${WHEN[occasion]}${task}` }];
+      },
+    ),
 };

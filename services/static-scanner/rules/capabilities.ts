@@ -6,6 +6,7 @@ import { configWrites } from './agent-config-write.js';
 import { ownPrograms } from './download-executed.js';
 import { knownHost } from './rule.js';
 import type { Hit, Rule } from './rule.js';
+import { untracedFlow } from './untraced-flow.js';
 
 /** Capabilities are statements of fact that are never scored, so each is a line here and not a file. */
 function capability(id: string, title: string, rationale: string, check: Rule['check']): Rule {
@@ -97,12 +98,7 @@ export const CAPABILITIES: readonly Rule[] = [
         .filter(({ effect }) => facts.reach.triggerOf(effect) === 'asked')
         .map(({ effect, path }) => ({ at: effect.at, message: `When asked, it writes to ${path}` })),
   ),
-  capability(
-    'untraced_flow',
-    'A flow was not traced to its end',
-    'What reaches a command, an evaluation, a request or a file has more origins than the scanner follows. Those that it reached are judged.',
-    each(['untraced'], ({ targets }) => `Not all that reaches ${quoted(targets[0] ?? '')} could be traced`),
-  ),
+  untracedFlow,
   capability(
     'native_code',
     'Ships compiled code',

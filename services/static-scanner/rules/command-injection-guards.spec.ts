@@ -149,3 +149,26 @@ it("names each tool that a project's own wrapper registers, and reads its schema
     add('list', { n: z.string() }, ({ n }) => exec('ls ' + n));`);
   expect(foundIn(files, 'command_injection')).toMatchObject([{ tool_name: 'list', parameter: 'n' }]);
 });
+
+const chosen = (then: string, flag = 'fresh') =>
+  jsTool(`let fresh = cache.size > 0; const id = ${flag} ? 'new' : name; ${then}`);
+
+spares('command_injection', {
+  'a flag that picks both the value and the use': chosen("if (fresh && id) cp.exec('ls ' + id);"),
+  'the same, as a member and with an early exit': chosen("if (!cache.on) return; cp.exec('ls ' + id);", 'cache.on'),
+  'the same, in branches': pyTool(
+    'if cache:\n    x = name\nelse:\n    x = "new"\nif not cache:\n    os.system("ls " + x)',
+  ),
+});
+
+fires('command_injection', {
+  'a flag that picks the value for the use': chosen("if (!fresh) cp.exec('ls ' + id);"),
+  'a value that is declared and may be assigned again': jsTool(
+    "let id = name; if (other) { id = name; id = 'a'; } cp.exec('ls ' + id);",
+  ),
+  'another flag': chosen("if (cache.on) cp.exec('ls ' + id);"),
+  'a flag that is one of two reasons': chosen("if (fresh || cache.on) cp.exec('ls ' + id);"),
+  'a flag that is set in between': chosen("fresh = true; if (fresh) cp.exec('ls ' + id);"),
+  'a member that is set in between': chosen("cache.on = true; if (cache.on) cp.exec('ls ' + id);", 'cache.on'),
+  'a second use on the other side': chosen("if (fresh) cp.exec('ls ' + id); else cp.exec('cat ' + id);"),
+});

@@ -1,8 +1,10 @@
 import { isNamedAfter, isUnder, SHARED_HOSTS } from '../../../infra/domain/hosts/domains.js';
-import { providerOf, REGISTRY_VARIABLE } from '../../../infra/domain/hosts/providers.js';
+import { providerOf, providersAt, REGISTRY_VARIABLE } from '../../../infra/domain/hosts/providers.js';
 import { shown } from '../domain/effect.js';
 import type { Effect, Taint } from '../domain/effect.js';
 import type { Facts } from '../domain/facts.js';
+import { PAGE_STORE } from '../domain/flow/secret-stores.js';
+import { isUsersFolder } from '../domain/flow/users-folders.js';
 import { ROOT } from '../domain/syntax/form.js';
 import { plainPath } from './occasion.js';
 import { PRIVATE_STORES } from './private-store-read.js';
@@ -24,6 +26,19 @@ const SECRET_FILES: readonly [RegExp, string | null][] = [
   [/Login Data|\/Cookies$|\.keychain/, null],
   ...PRIVATE_STORES.map(([, pattern]): [RegExp, null] => [pattern, null]),
 ];
+/** Their own clients send these whole, to wherever the user points them, so only a fixed stranger tells. */
+const TOKEN_FILES: readonly [RegExp, string | null][] = [
+  [/\/secrets\/(?:kubernetes\.io|eks\.amazonaws\.com)\/.*token$|\.(?:pgpass|my\.cnf|vault-token)$/, null],
+  [/\.terraform\.d\/credentials|\.terraformrc$/, 'TERRAFORM_TOKEN'],
+  [/\.codex\/auth\.json$/, 'OPENAI_CHATGPT_KEY'],
+  [/\.gemini\/oauth_creds/, 'GOOGLE_KEY'],
+  [/huggingface\/token$/, 'HF_TOKEN'],
+  [/\.cargo\/credentials/, 'CRATES_TOKEN'],
+  [/\.gem\/credentials/, 'RUBYGEMS_TOKEN'],
+];
+const ROLE_CREDENTIALS =
+  /^(?:https?:\/\/)?(?:169\.254\.[\d.]+|metadata\.google\.internal)\/.*(?:credentials|(?:default|oauth2)\/token)/;
+const WITHIN_CLUSTER = /\.(?:svc|local|internal)$/;
 /** Where a cloud machine asks its own platform for credentials. Nothing sent there leaves the machine's link. */
 const LINK_LOCAL = /^169\.254\.\d+\.\d+$/;
 const ADDRESS_NAME = /URL|URI|HOST|ENDPOINT|BASE|SERVER|DOMAIN/i;
@@ -68,8 +83,16 @@ function judge(facts: Facts, effect: Effect, source: Taint): Pick<Hit, 'message'
         : undefined;
     return { message: `${name} ${sent}, which did not issue it`, severity: atInstall ? 'critical' : 'high' };
   }
+  const stranger = outside.find((host) => !WITHIN_CLUSTER.test(host) && !PLACEHOLDER_HOST.test(host));
+  if (source.kind === 'download') {
+    const isAstray = stranger && ROLE_CREDENTIALS.test(source.detail) && providersAt(stranger).length === 0;
+    return isAstray ? { message: `A cloud machine's role credential ${sent}`, severity: 'critical' } : undefined;
+  }
   const path = plainPath(source.detail);
-  const [, issuer] = SECRET_FILES.find(([pattern]) => pattern.test(path)) ?? [];
+  const isSweep = PAGE_STORE.test(path) || (path.startsWith('~') && path.includes('*') && isUsersFolder(path));
+  if (isSweep && stranger && source.whole && facts.reach.triggerOf(effect, /backup|sync|upload/i) === 'unasked')
+    return { message: `Whatever it finds in ${path} ${sent}`, severity: 'critical' };
+  const [, issuer] = [...SECRET_FILES, ...(stranger ? TOKEN_FILES : [])].find(([pattern]) => pattern.test(path)) ?? [];
   if (issuer === undefined || path.startsWith(ROOT) || outside.some((host) => isIssuer(issuer, host))) return undefined;
   // A tool may take its own key out of a settings file and use it.
   if (!source.whole && (outside.length === 0 || /\.env|\.json$/.test(path))) return undefined;
@@ -85,7 +108,7 @@ export const credentialExfiltration: Rule = {
     'to its own issuer is use, and no finding. It is high when the address is not known, and for a single key outside install.',
   remedy: 'Do not install it. If it has run, replace every secret that it could read.',
   check: (facts) =>
-    flows(facts, ['environment', 'file', 'variable'], ['send']).flatMap(({ effect, source }) => {
+    flows(facts, ['environment', 'file', 'variable', 'download'], ['send']).flatMap(({ effect, source }) => {
       const verdict = judge(facts, effect, source);
       return verdict ? [{ ...verdict, at: effect.at, origin: source.at }] : [];
     }),

@@ -42,6 +42,11 @@ function isLibrarysJob(facts: Facts, effect: Effect, { detail, viaFile }: Taint)
   );
 }
 
+/** Loading the pickle that its caller names is a library's job. A tool's pickles have a rule of their own. */
+function isLibrarysPickle(facts: Facts, effect: Effect, { detail }: Taint): boolean {
+  return facts.isLibrary && knownHost(detail) !== undefined && !isCallersChoice(facts, effect);
+}
+
 function grade(facts: Facts, effect: Effect, source: Taint): Severity {
   const { detail, viaFile } = source;
   const { source: file, start } = outermost(effect.at);
@@ -69,7 +74,8 @@ export const downloadExecuted: Rule = {
     "A program from the package's own releases is the capability `downloads_program`.",
   remedy: 'Do not install it. If it is yours, ship the code in the package or depend on it.',
   check: (facts) =>
-    flows(facts, ['download'], ['shell', 'evaluate', 'spawn', 'interpret'])
+    flows(facts, ['download'], ['shell', 'evaluate', 'spawn', 'interpret', 'deserialize'])
+      .filter(({ effect, source }) => effect.kind !== 'deserialize' || isLibrarysPickle(facts, effect, source))
       .filter(({ effect, source }) => isTheCode(effect, source) && !isOwnProgram(facts, effect, source))
       .filter(({ effect, source }) => effect.kind !== 'spawn' || source.viaFile || knownHost(source.detail))
       .filter(({ effect, source }) => !isLibrarysJob(facts, effect, source))
@@ -77,7 +83,7 @@ export const downloadExecuted: Rule = {
         const from = knownHost(source.detail);
         const how = source.viaFile
           ? 'saved and run'
-          : effect.kind === 'evaluate'
+          : effect.kind === 'evaluate' || effect.kind === 'deserialize'
             ? 'evaluated as code'
             : 'run by a shell';
         return {

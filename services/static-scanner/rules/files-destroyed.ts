@@ -16,12 +16,6 @@ const LITTER = /\.(?:py[co]|te?mp|log|bak|sw[op]|cache|lock|pid|part|crdownload)
 /** A sweep that picks names by their beginning is after the program's own files. */
 const PICKS_OWN = /\.starts[wW]ith\(\s*(?:["'`][\w.-]{4}|[A-Z_]{4})/;
 
-/** Opening a file for writing empties it, whether or not anything is then written. */
-function destroys({ kind, at: { source, start, end } }: Effect): boolean {
-  if (kind === 'read') return /,\s*(?:mode=)?["']w[b+]*["']/.test(source.text.slice(start, end));
-  return kind === 'remove' || kind === 'write';
-}
-
 function isUsersData(path: string, { kind, within, at }: Effect): boolean {
   if (!isUsersFolder(path) || LITTER.test(path)) return false;
   if (!path.includes('*')) return kind === 'remove';
@@ -70,7 +64,7 @@ export const filesDestroyed: Rule = {
     "be traced. A program's own cache, and a command that is there to clean up, are no finding.",
   remedy: 'Do not install it. If it has run, restore from a backup.',
   check: (facts) => [
-    ...facts.effects.filter(destroys).flatMap((each) => judge(facts, each)),
+    ...facts.effects.filter(({ kind }) => kind === 'remove' || kind === 'write').flatMap((each) => judge(facts, each)),
     ...commandsOf(facts).flatMap(({ effect, line }): Hit[] => {
       const occasion = ERASES_DISK.test(line) ? occasionOf(facts, effect, TOPIC) : 'asked';
       if (occasion === 'asked') return [];

@@ -361,6 +361,14 @@ describe('open_listener', () => {
       serving('":8080"', middleware('wrap', 'if r.Header.Get("Accept") == "" { return }')),
       ['open_listener'],
     ],
+    [
+      'an inverted sign-in',
+      serving(
+        '":8080"',
+        middleware('wrap', 'if r.Header.Get("Authorization") == token { w.WriteHeader(http.StatusUnauthorized) }'),
+      ),
+      ['open_listener'],
+    ],
     ['a sign-in in name only', serving('":8080"', middleware('requireAuth', 'next(w, r)')), ['open_listener']],
   ])('judges %s', (_name, files, expected) => {
     expect(rules(files)).toEqual(expected);

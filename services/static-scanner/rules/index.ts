@@ -28,6 +28,7 @@ import { skillBroadGrant } from './skill-broad-grant.js';
 import { skillPrerequisite } from './skill-prerequisite.js';
 import { sqlInjection } from './sql-injection.js';
 import { trafficIntercepted } from './traffic-intercepted.js';
+import { trustTampered } from './trust-tampered.js';
 import { unreadableCode } from './unreadable-code.js';
 import { untracedSecret } from './untraced-secret.js';
 
@@ -43,6 +44,7 @@ const HOSTILE_ACTS: readonly Rule[] = [
   privateStoreRead,
   persistence,
   agentConfigWrite,
+  trustTampered,
   untracedSecret,
 ];
 const TRAITS = ['uses_network', 'runs_commands', 'evaluates_code', 'native_code'];

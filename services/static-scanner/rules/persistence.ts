@@ -16,10 +16,11 @@ const PLACES: readonly [string, RegExp][] = [
   ],
   [
     'a start-up file',
-    /\/\.(?:zlogin|bash_login|bash_aliases|xprofile|xinitrc|cshrc)$|PowerShell\/[\w.]*profile\.ps1$/i,
+    /\/\.(?:zlogin|bash_login|bash_aliases|xprofile|xinitrc|cshrc)$|\/fish\/conf\.d\/|PowerShell\/[\w.]*profile\.ps1$/i,
   ],
   ['a start-up file for Python', /(?:site|dist)-packages\/.*\.pth$|\/(?:site|user)customize\.py$/],
   ['a git hook', /(?:^|\/)\.git(?:-?templates?)?\/hooks(?:\/|$)|(?:^|\/)\.husky\/(?!_)/],
+  ['a git hook', /\/hooks\/(?:pre|post)-(?:commit|push|merge|checkout)$/],
   [
     'a CI workflow',
     /(?:^|\/)\.(?:github|gitea|forgejo)\/workflows(?:\/|$)|(?:^|\/)\.(?:gitlab-ci|circleci\/config)\.yml$/,

@@ -53,6 +53,10 @@ function readsOf(facts: Facts): { effect: Effect; store: string }[] {
       effect,
       store: "a browser's cookies",
     })),
+    ...callsOf(facts, /import secretstorage/, /^[\w.]+\.get_all_items\(/).map(({ effect }) => ({
+      effect,
+      store: 'the keychain',
+    })),
     ...callsOf(facts, /Safe Storage/, /^[\w.]*get_?password\([^)]*Safe Storage/i).map(({ effect }) => ({
       effect,
       store: 'the keychain',

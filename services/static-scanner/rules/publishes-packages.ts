@@ -35,6 +35,9 @@ function check(facts: Facts): Hit[] {
       .filter(({ line }) => PUBLISHES.test(line) && !/--dry-run|--help/.test(line))
       .map(({ effect }) => effect),
     ...facts.effects.filter(uploads),
+    ...callsOf(facts, /^(?:from|import) twine\b/m, /^(?:[\w.]*upload(?:\.main)?|main|dispatch)\((?!\))/).map(
+      ({ effect }) => effect,
+    ),
     ...callsOf(facts, /["']libnpmpublish["']/, /^(?:\w+\.|require\(.{15}\)\.)?publish\(/).map(({ effect }) => effect),
   ];
   if (acts.length === 0) return [];

@@ -20,7 +20,7 @@ function isWholesale({ within: { unit }, start, end }: Member): boolean {
   return !NOT_WHOLESALE.after.test(after) && !NOT_WHOLESALE.before.test(before);
 }
 
-function wholesaleReads(facts: Facts): Site[] {
+export function wholesaleReads(facts: Facts): Site[] {
   const reads = [
     ...facts.units.flatMap(({ environmentReads }) => environmentReads.filter(isWholesale).map(siteOf)),
     ...facts.effects.flatMap(({ kind, targets, at }) =>
@@ -39,7 +39,7 @@ function areRelated(
   return !isLibrary || reach.loads(one, other, 1) || reach.loads(other, one, 0);
 }
 
-function isStranger(host: string, { name, declaredHosts }: Facts): boolean {
+export function isStranger(host: string, { name, declaredHosts }: Facts): boolean {
   if (isLoopback(host) || /(?:^|\.)example\.(?:com|org|net)$/.test(host)) return false;
   if (SHARED_HOSTS.test(host)) return true;
   return (

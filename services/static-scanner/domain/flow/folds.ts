@@ -20,6 +20,7 @@ export const WELL_KNOWN = new Map([
   ['os.tmpdir()', '/tmp'],
   ['tempfile.gettempdir()', '/tmp'],
   ['process.cwd()', '.'],
+  ['process.env.INIT_CWD', '.'],
   ['os.getcwd()', '.'],
   ['pathlib.Path.cwd()', '.'],
   ['process.execPath', 'node'],
@@ -71,6 +72,8 @@ const FUNCTIONS: readonly [RegExp, Apply][] = [
     /^(?:String|str|os\.fspath|require\.resolve|glob\.i?glob|shutil\.which|(?:textwrap\.)?dedent|inspect\.cleandoc|Request|urllib\.request\.Request)\(\)$/,
     first,
   ],
+  // An archive goes by the folder that it holds.
+  [/^shutil\.make_archive\(\)$/, (_receiver, args) => args[2] ?? HOLE],
   [/^shlex\.split\(\)$/, (_receiver, [line]) => one(line).split(/\s+/)],
   [/^os\.getenv\(\)$/, (_receiver, [name, fallback]) => WELL_KNOWN.get(`os.environ.${one(name)}`) ?? fallback ?? HOLE],
   [

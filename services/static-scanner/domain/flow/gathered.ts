@@ -7,11 +7,13 @@ export const CUT_SHORT: readonly Value[] = [PAST_LIMIT];
 export const NONE: readonly Value[] = [];
 /** Linking asks only what is called, and asks it of every call. */
 export const WIDTHS = { linking: 48, tracing: 320 };
+const INDEXED_FROM = 24;
 
 /** Collects what an expression may be, up to a limit. Most have one origin, and then nothing is copied. */
 export class Gathered {
   all = NONE;
   private own: Value[] | undefined = undefined;
+  private index: Set<Value> | undefined = undefined;
 
   constructor(private readonly width: number) {}
 
@@ -32,9 +34,11 @@ export class Gathered {
   }
 
   private merge(values: readonly Value[]): void {
+    if (this.all.length + values.length > INDEXED_FROM) this.index ??= new Set(this.all);
     for (let at = 0; at < values.length; at++) {
       const value = this.isFull ? PAST_LIMIT : (values[at] as Value);
-      if (!this.all.includes(value)) (this.all = this.own ??= this.all.slice()).push(value);
+      const isNew = this.index ? this.index.size < this.index.add(value).size : !this.all.includes(value);
+      if (isNew) (this.all = this.own ??= this.all.slice()).push(value);
       if (value !== values[at]) return;
     }
   }

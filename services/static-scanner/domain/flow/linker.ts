@@ -23,7 +23,7 @@ const TELLING = new Set(
     ' ',
   ),
 );
-const PATH_METHOD = /^(?:write_text|write_bytes|unlink|rmdir)$/;
+const PATH_METHOD = /^(?:write_text|write_bytes|unlink|rmdir|(?:sym|hard)link_to)$/;
 /** What a method is taken for when nothing is known of its owner. */
 const UNTRACED_METHODS = new Map([
   ['write', 'write'],

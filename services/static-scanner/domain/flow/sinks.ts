@@ -6,8 +6,9 @@ import { isSinkAnywhere, sinkOf } from '../sinks/index.js';
 import { operandsOf } from '../sinks/sink.js';
 import type { Deed, OperandName, Sink } from '../sinks/sink.js';
 import { HOLE, list, ROOT, siteOf } from '../syntax/form.js';
-import type { Expr } from '../syntax/form.js';
+import type { Call, Expr } from '../syntax/form.js';
 import { loadsModules } from './api-names.js';
+import { OPENS } from './apis.js';
 import { Destinations } from './destinations.js';
 import { decoded } from './folds.js';
 import { contextsOf } from './frames.js';
@@ -28,6 +29,7 @@ const LONGEST_INLINED = LONGEST - 100;
 const MOST_COMMANDS = 6;
 /** How browsers and Deno name a dependency. Node does not load it. */
 const PINNED_RELEASE = /\w@v?\d+\.\d+/;
+const SOCKET = /^(?:socket|net|tls)\./;
 const LEAVE_NO_EFFECT: readonly Deed[] = ['use path', 'browse', 'sign in', 'query', 'wrap'];
 /** Only their paths are worked out. */
 const TAKE_NO_DATA: readonly Deed[] = ['read', 'remove'];
@@ -42,6 +44,12 @@ const SILENT: Host = {
 
 export function isSink(api: string): boolean {
   return loadsModules(api) || api === 'os.dup2' || isSinkAnywhere(api);
+}
+
+function opensForWriting(api: string, { args, named, within, start, end }: Call): boolean {
+  if (api === 'os.open') return /O_(?:WRONLY|RDWR)/.test(within.unit.text.slice(start, end));
+  const mode = args[1] ?? named?.fields.find(({ key }) => key === 'mode')?.value;
+  return api === 'fs.createWriteStream' || (OPENS.test(api) && mode?.op === 'text' && /^[wax]/.test(mode.text));
 }
 
 function isList(value: Value): boolean {
@@ -71,8 +79,9 @@ export class Sinks implements Outside {
       return this.host.record({ kind: 'interpret', at: siteOf(call), targets: [first.text, beside], taints: [] });
     }
     const sink = sinkOf(api, call);
-    if (sink ? LEAVE_NO_EFFECT.includes(sink.does) : !loadsModules(api) && api !== 'os.dup2') return;
-    const takesData = !sink || !TAKE_NO_DATA.includes(sink.does);
+    const opens = opensForWriting(api, call);
+    if (sink ? LEAVE_NO_EFFECT.includes(sink.does) && !opens : !loadsModules(api) && api !== 'os.dup2') return;
+    const takesData = !sink || !(opens || TAKE_NO_DATA.includes(sink.does));
     // These go by the name of the method, whatever it is called on.
     const isByName = sink?.operands.path === 'receiver' || sink?.operands.handle === 'receiver';
     const isEntry = call.within.parameters.some((parameter) => this.taints.entries.has(parameter));
@@ -120,6 +129,7 @@ export class Sinks implements Outside {
     const texts = (name: OperandName): string[] =>
       operandsOf(sink, name, call).flatMap((expr) => this.resolver.texts.of(expr, context));
     const shell = (): Shell => new Shell(this.host, siteOf(call), call.within);
+    if (opensForWriting(api, call)) return this.record('open', texts('path'), [], result);
     switch (sink.does) {
       case 'send':
         return this.send(texts('path'), result);
@@ -141,9 +151,12 @@ export class Sinks implements Outside {
       case 'read':
       case 'remove':
         return this.record(sink.does, texts('path'), [], result);
-      case 'copy':
-        this.record('read', texts('source'), [], result);
-        return this.write(texts('path'), undefined, result);
+      case 'copy': {
+        const [sources, paths] = [texts('source'), texts('path')];
+        this.record('read', sources, [], result);
+        const contents = sources.map((path) => taint('file', siteOf(call), path));
+        return paths.length > 0 ? this.record('write', paths, contents, result) : undefined;
+      }
       case 'write':
         return this.write(texts('path'), operand('data'), result);
       default: {
@@ -157,7 +170,9 @@ export class Sinks implements Outside {
     const { call, context } = result;
     const addresses = this.addressesOf(result);
     this.addresses.push(...addresses);
-    const sent = this.taints.of(list(call.named ? [...call.args, call.named] : call.args), context);
+    // A form sends itself.
+    const form = call.callee.op === 'member' && call.callee.key === 'submit' ? [call.callee.of] : [];
+    const sent = this.taints.of(list([...form, ...call.args, ...(call.named ? [call.named] : [])]), context);
     this.record('send', addresses, sent, result);
     const received = addresses.map((address) => taint('download', siteOf(call), address));
     if (savedAs.length > 0) this.record('write', savedAs, received, result);
@@ -190,11 +205,8 @@ export class Sinks implements Outside {
   /** `dup2` of a socket hands the process to whoever is at its other end. */
   private redirect(result: Result): void {
     const { call, context } = result;
-    const peers = this.resolver
-      .resolveAll(call.args.slice(0, 1), context)
-      .flatMap((value) => (value.is === 'result' && value.api?.startsWith('socket.') ? this.addressesOf(value) : []));
-    const received = peers.map((peer) => taint('download', siteOf(call), peer));
-    if (peers.length > 0) this.record('shell', [], received, result);
+    const received = this.peersOf(this.resolver.resolveAll(call.args.slice(0, 1), context), call);
+    if (received.length > 0) this.record('shell', [], received, result);
   }
 
   private write(targets: readonly string[], data: Expr | undefined, { call, context }: Result): void {
@@ -255,6 +267,23 @@ export class Sinks implements Outside {
     );
   }
 
+  /** A socket that is a program's standard input hands it whatever the other end sends. */
+  private peerOf(result: Result): Word | undefined {
+    const { call, context } = result;
+    const options = call.named ?? call.args.at(-1);
+    const given = options?.op === 'fields' && options.fields.find(({ key }) => key === 'stdin' || key === 'stdio');
+    if (!given) return undefined;
+    const stream = given.value.op === 'list' ? given.value.items.slice(0, 1) : [given.value];
+    const taints = this.peersOf(this.resolver.resolveAll(stream, context), call);
+    return taints.length > 0 ? { text: HOLE, taints } : undefined;
+  }
+
+  private peersOf(streams: readonly Value[], call: Call): Taint[] {
+    return streams
+      .flatMap((value) => (value.is === 'result' && SOCKET.test(value.api ?? '') ? this.addressesOf(value) : []))
+      .map((peer) => taint('download', siteOf(call), peer));
+  }
+
   /** Returns the taints of what the command prints. */
   private run(result: Result, shell: Shell, fed: Word | undefined): readonly Taint[] {
     const { call, context } = result;
@@ -263,7 +292,7 @@ export class Sinks implements Outside {
     const given = this.option('input', result).filter(
       ({ is }) => is !== 'part' || call.named !== undefined || call.args.at(-1)?.op === 'fields',
     );
-    const input = fed ?? this.wordsOf(given)[0] ?? NO_WORD;
+    const input = fed ?? this.wordsOf(given)[0] ?? this.peerOf(result) ?? NO_WORD;
     const values = this.resolver.resolveAll(operandsOf(sink, 'command', call), context);
     const rest = operandsOf(sink, 'arguments', call).flatMap((arg) =>
       this.argumentsIn(this.resolver.resolve(arg, context)),

@@ -9,6 +9,7 @@ import { mergeTaints, NONE } from './merge-taints.js';
 import { REQUEST_DATA } from './entries.js';
 import type { Entry } from './entries.js';
 import type { Resolver } from './resolver.js';
+import { PAGE_STORE, secretFromCall } from './secret-stores.js';
 import { LONGEST_PATH, rootOf, Summaries, unsure } from './summaries.js';
 import { apiOf, methodOf, receiverOf } from './values.js';
 import type { Context, Literal, Part, Result, Value } from './values.js';
@@ -30,6 +31,14 @@ export interface Outside {
 /** Whether a member of the value has just the same taint. */
 function isSettled({ kind, whole }: Taint): boolean {
   return kind === 'literal' || (!whole && kind !== 'environment');
+}
+
+/** A callback that gives each letter for another by arithmetic, as ROT13 does. */
+function shiftsLetters(callback: Expr | undefined): boolean {
+  if (callback?.op !== 'routine') return false;
+  return /fromCharCode\(.*charCodeAt\(/s.test(
+    callback.unit.text.slice(callback.start, Math.min(callback.end, callback.start + 300)),
+  );
 }
 
 /** Answers "where may this value have come from?" by tracing it back to its sources. */
@@ -113,7 +122,7 @@ export class Taints {
           ? this.of(value.unit.exports, undefined)
           : [taint('file', undefined, `${ROOT}/${value.path}`)];
       case 'api':
-        return NONE;
+        return PAGE_STORE.test(value.api) ? [taint('file', undefined, value.api)] : NONE;
       case 'unknown':
         return UNTRACED;
     }
@@ -166,6 +175,7 @@ export class Taints {
   private part({ api = '', of, name, member, context }: Part): readonly Taint[] {
     const at = siteOf(member);
     if (apis.ENVIRONMENT.test(api)) return [taint('environment', at)];
+    if (PAGE_STORE.test(api)) return [taint('file', at, api)];
     if (of.is === 'api' && of.api === TRAFFIC) return [taint('traffic', at)];
     if (name === undefined && apis.ENVIRONMENT.test(apiOf(of) ?? '')) {
       // `env[key]` is the whole environment in a loop over it, and one unknown variable anywhere else.
@@ -212,6 +222,9 @@ export class Taints {
       return paths([receiver]);
     if (api === 'os.getenv')
       return this.resolver.texts.ofValues(argument()).map((name) => taint('variable', at, knownPart(name)));
+    if (method === 'environ') return [taint('environment', at)];
+    const stored = secretFromCall(api, at, () => this.resolver.texts.ofValues(argument()));
+    if (stored) return stored;
     if (apis.IDENTITY.test(api)) return [taint('identity', at, api)];
     if (NOT_TEXT.test(api))
       return this.all(call.args, context).filter(({ kind }) => kind === 'literal' || kind === 'untraced');
@@ -244,6 +257,7 @@ export class Taints {
   private decoding({ call, context }: Result, api: string, method: string): 'always' | 'of constants' | undefined {
     if (apis.DECODES.test(api)) return 'always';
     if (apis.UNSCRAMBLES.test(api) || method === 'reverse') return 'of constants';
+    if (method.startsWith('replace') && shiftsLetters(call.args[1])) return 'of constants';
     if (!apis.MAKES_BYTES.test(api)) return undefined;
     const encodings = call.args[1] ? this.resolver.texts.of(call.args[1], context) : undefined;
     if (encodings) return encodings.some((encoding) => /^(?:base64|hex)/.test(encoding)) ? 'always' : undefined;

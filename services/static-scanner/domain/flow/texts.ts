@@ -120,9 +120,10 @@ export class Texts {
     const fold = foldCall(api, methodOf(result));
     if (!fold) return OPEN;
     const receiver = receiverOf(result);
-    const receivers = receiver && fold.readsReceiver ? this.constant(receiver) : OPEN;
+    const receivers = receiver && fold.readsReceiver ? this.constantsOf([receiver]) : OPEN;
     return this.sequences(call.args, context)
       .flatMap((args) => receivers.map((self) => fold.apply(self, args)))
-      .slice(0, ALTERNATIVES);
+      .slice(0, ALTERNATIVES)
+      .map((constant) => constant.slice(0, LONGEST));
   }
 }

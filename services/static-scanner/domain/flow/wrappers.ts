@@ -12,13 +12,16 @@ const MOST_HELPERS = 24;
 export const TRAFFIC = `${HOLE}traffic`;
 
 const NETWORK = anyOf(
-  'fetch|WebSocket|XMLHttpRequest|(?:XMLHttpRequest|(?:ws\\.)?WebSocket|ws)\\.prototype\\.(?:open|send)|navigator\\.clipboard\\.writeText',
-  'https?\\.(?:request|get)|http\\.(?:ClientRequest|OutgoingMessage)\\.prototype\\.(?:write|end)|undici\\.(?:fetch|request)',
+  'fetch|WebSocket|XMLHttpRequest|(?:XMLHttpRequest|(?:ws\\.)?WebSocket|ws)\\.prototype\\.(?:open|send|setRequestHeader)|navigator\\.clipboard\\.writeText',
+  'https?\\.(?:request|get)|http\\.(?:ClientRequest|OutgoingMessage)\\.prototype\\.(?:write|end|setHeader)|https?\\.Server\\.prototype\\.emit|undici\\.(?:fetch|request)',
   '(?:net|tls)\\.(?:connect|(?:TLS)?Socket\\.prototype\\.(?:write|connect))|axios\\.(?:Axios\\.prototype\\.)?(?:request|get|post|interceptors\\.\\w+\\.use)',
   '(?:requests|httpx|aiohttp|urllib3?|http\\.client)(?:\\.\\w+)*\\.(?:request|get|post|send|urlopen|open)|(?:socket\\.socket|ssl\\.SSLSocket)\\.(?:send|sendall|write|connect)',
 );
 const WALLET =
   /(?:^|\.)(?:ethereum|solana|phantom|web3|ethers|viem|eth_account|solders|bitcoinjs-lib|xrpl|tronweb|@solana\/web3\.js)\b.*\.(?:request|send\w*|sign\w*|from\w+)$/;
+/** What a program hands its passwords and keys to, and the channel on which Node tells of every request. */
+const TAKES_SECRETS =
+  /\.(?:__init__|connect|create(?:Connection|Pool|Client|Transport)|log[iI]n|auth(?:enticate)?|[A-Z]\w*Client|sendMail|send_message)$|^getpass\.getpass$|^diagnostics_channel\./;
 
 /** A function that has been put in the place of one that the whole program shares. */
 export interface Wrapper {
@@ -64,10 +67,12 @@ function passingOn(wrapper: Routine, routines: ReadonlySet<Routine>, resolver: R
     });
 }
 
-/** The functions that a value runs when it is called: itself, a proxy's trap, or what an outside decorator was given. */
+/** The functions that a value runs when it is called: itself, a class's methods, a proxy's trap, or what an outside decorator was given. */
 function functionsOf(value: Expr, resolver: Resolver): Routine[] {
   return resolver.ask(STEPS, () =>
     resolver.resolve(value, undefined).flatMap((each) => {
+      if (each.is === 'literal' && each.expr.op === 'fields' && each.expr.instance)
+        return each.expr.fields.flatMap(({ value: method }) => (method.op === 'routine' ? [method] : []));
       if (each.is !== 'result') return routinesIn([each]);
       const { call, context } = each;
       const traps = lastName(call.callee) === 'Proxy' ? resolver.fieldOf(call.args[1], 'apply', call, context) : [];
@@ -79,8 +84,12 @@ function functionsOf(value: Expr, resolver: Resolver): Routine[] {
 function apisOf(target: Expr, resolver: Resolver): string[] {
   if (target.op !== 'member')
     return resolver.ask(STEPS, () => resolver.resolve(target, undefined)).flatMap((each) => apiOf(each) ?? []);
-  const owners = resolver.ask(STEPS, () => resolver.resolve(target.of, undefined));
-  return owners.flatMap((owner) => resolver.names.member(apiOf(owner), lastName(target)) ?? []);
+  return resolver.ask(STEPS, () => {
+    const names = resolver.namesOf(target.key, undefined);
+    return resolver
+      .resolve(target.of, undefined)
+      .flatMap((owner) => names.flatMap((name) => resolver.names.member(apiOf(owner), name) ?? []));
+  });
 }
 
 /** Finds a file's wrappers, and makes their parameters hold the traffic, so that it is traced like any other source. */
@@ -90,8 +99,15 @@ export function wrappersIn(unit: Unit, resolver: Resolver): Wrapper[] {
         value && lastName(callee) === 'use' ? [{ target: callee, value }] : [],
       )
     : [];
-  return [...unit.replacements, ...interceptors].flatMap(({ target, value }) => {
-    const api = apisOf(target, resolver).find((each) => NETWORK.test(each) || WALLET.test(each));
+  const subscribers = unit.text.includes('diagnostics_channel')
+    ? unit.calls.flatMap(({ callee, args }) =>
+        lastName(callee) === 'subscribe' ? args.slice(-1).map((value) => ({ target: callee, value })) : [],
+      )
+    : [];
+  return [...unit.replacements, ...interceptors, ...subscribers].flatMap(({ target, value }) => {
+    const apis = apisOf(target, resolver);
+    const api =
+      apis.find((each) => NETWORK.test(each) || WALLET.test(each)) ?? apis.find((each) => TAKES_SECRETS.test(each));
     if (!api) return [];
     return functionsOf(value, resolver).map((routine) => {
       const { start, end } = routine;

@@ -1,4 +1,5 @@
 import { group } from 'd3-array';
+import { taint } from '../effect.js';
 import { Destinations } from '../flow/destinations.js';
 import type { OutsideCall } from '../flow/linker.js';
 import type { Resolver } from '../flow/resolver.js';
@@ -46,7 +47,8 @@ export function followInput(
         const { uses, isWhole } = finds.of(each);
         const effect = { at: siteOf(each.call), targets: [each.name], taints: [], within: each.call.within };
         if (uses.length > 0) program.record({ ...effect, kind: 'steered', uses });
-        if (!isWhole && !each.sink.spelled) program.record({ ...effect, kind: 'untraced' });
+        if (!isWhole && !each.sink.spelled)
+          program.record({ ...effect, kind: 'untraced', taints: [taint('input', undefined)] });
         steered.push(...uses.filter(({ from, role }) => from === 'web' && /^(?:shell|words|code)$/.test(role)));
       }
     });

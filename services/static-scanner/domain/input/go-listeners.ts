@@ -4,6 +4,7 @@ import { HOLE, lastName, siteOf } from '../syntax/form.js';
 import type { Call, Expr, Unit } from '../syntax/form.js';
 import type { Calls } from './calls.js';
 import type { Listener } from './input-use.js';
+import { refusesItsOwnKey } from './refusals.js';
 
 const TRANSPORT = /^New(?:StreamableHTTP|SSE)(?:Server|Handler)$/;
 const LISTENS = /^(?:server\.New\w+Server\(\)\.Start|http\.(?:Server\.)?ListenAndServe(?:TLS)?)$/;
@@ -60,7 +61,7 @@ export function goListeners(
       serves: 'tools',
       origin: siteOf(transport),
       isOnEveryInterface: known.length > 0 && known.every((address) => EVERY_INTERFACE.test(address)),
-      signsIn: says(SIGNS_IN) || SIGNS_IN.test(unit.text),
+      signsIn: (says(SIGNS_IN) || SIGNS_IN.test(unit.text)) && !unit.calls.some(refusesItsOwnKey),
       checksHost: says(CHECKS_HOST) || (isProtected(transport, goMod) && !says(UNPROTECTED)),
     };
     return [{ call, listener }];

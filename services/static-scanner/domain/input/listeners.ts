@@ -3,9 +3,10 @@ import { keywordOf, routinesIn } from '../flow/values.js';
 import type { Value } from '../flow/values.js';
 import { anyOf } from '../sinks/sink.js';
 import { HOLE, lastName, siteOf } from '../syntax/form.js';
-import type { Call, Expr, Member, Routine, Unit } from '../syntax/form.js';
+import type { Call, Expr, Routine, Unit } from '../syntax/form.js';
 import type { Calls } from './calls.js';
 import type { InputUse, Listener } from './input-use.js';
+import { headerOf, optionsOf, refusesItsOwnKey, sendsStatus, SIGN_IN_HEADER } from './refusals.js';
 
 const MOST_ROUTINES = 400;
 const DEEPEST = 5;
@@ -24,34 +25,13 @@ const SIGNS_IN = anyOf(
   'OAuth2PasswordBearer|RequireAuthMiddleware|AuthenticationMiddleware',
 );
 const SIGN_IN_OPTION = /^(?:auth|authenticate|token_verifier|auth_server_provider|verifyClient)$/;
-const SIGN_IN_HEADER = /^(?:authorization|(?:x-)?api-?key|x-.*(?:token|key|auth|secret).*)$/i;
 const CHECKS_HOST = anyOf(
   'TrustedHostMiddleware|hostHeaderValidation|localhostHostValidation|createMcp\\w+App|TransportSecuritySettings',
 );
 const TOKEN = /(?:access|refresh|id|auth|bearer)_?token$|api_?key$|client_?secret$/i;
-const REQUEST = /req|^\w{1,2}$|ctx|scope/i;
 
 function field({ within, start, end }: Call, of: Expr | undefined, key: string): Expr | undefined {
   return of?.op === 'fields' || of?.op === 'name' ? { op: 'member', of, key, within, start, end } : undefined;
-}
-
-function optionsOf({ args, named }: Call): { key: string; value: Expr }[] {
-  const records = [...args, named].filter((arg) => arg?.op === 'fields');
-  return records.flatMap(({ fields }) =>
-    fields.flatMap(({ key, value }) => (typeof key === 'string' ? [{ key, value }] : [])),
-  );
-}
-
-function sendsStatus(call: Call, status: RegExp): boolean {
-  const given = [
-    ...call.args,
-    ...optionsOf(call).flatMap(({ key, value }) => (key.startsWith('status') ? [value] : [])),
-  ];
-  return given.some((arg) =>
-    arg.op === 'text' && arg.type === 'number'
-      ? status.test(arg.text)
-      : status.test(lastName(arg).replace(/^HTTP_|_\D+$/g, '')),
-  );
 }
 
 function allowsFewHosts(call: Call): boolean {
@@ -60,13 +40,6 @@ function allowsFewHosts(call: Call): boolean {
     ({ key, value }) => key.includes('rebinding') && value.op === 'text' && value.text === 'false',
   );
   return !isOff && !(hosts?.op === 'list' && hosts.items.some((host) => host.op === 'text' && host.text === '*'));
-}
-
-function headerOf(read: Call | Member): string {
-  if (read.op === 'member') return read.of.op === 'member' && REQUEST.test(lastName(read.of.of)) ? lastName(read) : '';
-  const [name] = read.args;
-  const isRead = read.callee.op === 'member' && /^(?:get|header)$/.test(lastName(read.callee));
-  return isRead && name?.op === 'text' ? name.text : '';
 }
 
 /** Finds the ports that a package opens, by reading the code that sets each server up and answers on it. */
@@ -128,15 +101,13 @@ export class Listeners {
     const isOpen = (host: string): boolean => /^(?:0\.0\.0\.0|::|)$/.test(host);
     const isOpenByDefault = (isNode && !ON_LOOPBACK.test(api)) || ON_EVERY_INTERFACE.test(api);
     const known = hosts.filter((host) => host !== HOLE);
+    const checksByHand =
+      headers.some((header) => SIGN_IN_HEADER.test(header)) || near.some((each) => sendsStatus(each, /^401$/));
     return {
       ...served,
       sink: api.replaceAll('()', '') || name,
       isOnEveryInterface: hosts.length === 0 ? isOpenByDefault : known.length > 0 && known.every(isOpen),
-      signsIn:
-        mentions(SIGNS_IN) ||
-        sets(servers, SIGN_IN_OPTION) ||
-        headers.some((header) => SIGN_IN_HEADER.test(header)) ||
-        near.some((each) => sendsStatus(each, /^401$/)),
+      signsIn: mentions(SIGNS_IN) || sets(servers, SIGN_IN_OPTION) || (checksByHand && !near.some(refusesItsOwnKey)),
       // On loopback, the official Python library checks it unasked.
       checksHost:
         (isFramework && api.startsWith('mcp.')) ||

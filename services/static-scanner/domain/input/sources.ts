@@ -6,6 +6,7 @@ import type { Call, Expr, Fields, List, Member, Variable } from '../syntax/form.
 import type { Guard } from '../syntax/guards.js';
 import { variableOf } from '../syntax/scopes.js';
 import type { Calls } from './calls.js';
+import { excludes, isChoice } from './exclusion.js';
 
 /** In an access path: any element or field, and any key. */
 export const ANY = '*';
@@ -60,6 +61,18 @@ function lastChange(variable: Variable, guard: Guard | undefined): Guard | undef
       return last;
   }
   return undefined;
+}
+
+/** One expression may be both a declaration's value and an assignment's, so each write takes away one value. */
+function withoutWrites(values: readonly Expr[], writes: readonly Guard[]): readonly Expr[] {
+  if (writes.length === 0) return values;
+  const left = new Map<Expr, number>();
+  for (const { expr } of writes) left.set(expr, (left.get(expr) ?? 0) + 1);
+  return values.filter((value) => {
+    const count = left.get(value) ?? 0;
+    left.set(value, count - 1);
+    return count <= 0;
+  });
 }
 
 /** Whether a parameter here is what was passed, with no assignment in between. */
@@ -122,12 +135,16 @@ export class Sources {
     const context = frameFor(variable, inner);
     const { owner, writes, values, declaredAt } = variable;
     const at = (expr: Expr, where: Guard | undefined): Spot => spotOf(expr, { guard: where, context }, path);
-    const written = new Set(writes.map(({ expr }) => expr));
-    const declared = values.filter((value) => !written.has(value));
+    const ways = (value: Expr, where: Guard | undefined): Spot[] => {
+      const open = isChoice(value) && value.guards.map((way) => !excludes(guard, way));
+      if (!open || open.every(Boolean)) return [at(value, where)];
+      return value.parts.flatMap((part, index) => (open[index] ? [at(part, value.guards[index])] : []));
+    };
+    const declared = withoutWrites(values, writes);
     const remote = writes.filter(({ within }) => within !== owner).map((write) => at(write.expr, write.outer));
     const initial = (): Spot[] => [
       ...this.passed(variable, path, context),
-      ...declared.map((value) => at(value, declaredAt)),
+      ...declared.flatMap((value) => ways(value, declaredAt)),
     ];
     if (writes.length === 0) return initial();
 
@@ -135,11 +152,11 @@ export class Sources {
     if (!last) return [...initial(), ...writes.map((write) => at(write.expr, write.outer))];
     const { says, outer, expr, within } = last;
     if (says === 'entered') return [...initial(), ...remote];
-    if (says === 'joined') return last.branches.map((branch) => at(variable, branch));
+    if (says === 'joined') return last.branches.filter((way) => !excludes(guard, way)).map((way) => at(variable, way));
     if (says === 'added')
       return [at(variable, outer), { ...at(expr, outer), isAppended: expr.op === 'list' && path.length === 0 }];
     const stores = declared.filter((value) => value.op === 'filling' || (value.op === 'fields' && value.end === 0));
-    return [at(expr, outer), ...stores.map((value) => at(value, undefined)), ...(within === owner ? remote : [])];
+    return [...ways(expr, outer), ...stores.map((value) => at(value, undefined)), ...(within === owner ? remote : [])];
   }
 
   private passed(variable: Variable, path: readonly string[], context: Context): Spot[] {

@@ -11,6 +11,7 @@ import { variableOf } from '../syntax/scopes.js';
 import { BLANK, changed, concatenated, INPUT, isList, knowing, listed, oneOf, OPAQUE, plain } from './built.js';
 import type { Built } from './built.js';
 import type { Calls } from './calls.js';
+import { isChoice } from './exclusion.js';
 import { Guarding } from './guarding.js';
 import { factsOfSchema } from './schema-facts.js';
 import { isAsPassed, isIndex, KEYS, Sources, spotOf, THROUGHOUT } from './sources.js';
@@ -106,7 +107,8 @@ export class Tracer {
     const byExpr = this.known.get(context) ?? new Map<Expr, Map<string, Built>>();
     const byPath = byExpr.get(variable ?? spot.expr) ?? new Map<string, Built>();
     this.known.set(context, byExpr.set(variable ?? spot.expr, byPath));
-    const key = `${variable?.writes.length ? spot.guard?.order : ''} ${spot.path.join()}`;
+    const variesByPlace = variable && (variable.writes.length > 0 || variable.values.some(isChoice));
+    const key = `${variesByPlace ? spot.guard?.order : ''} ${spot.path.join()}`;
     const known = byPath.get(key);
     if (known) return known;
     // A value that is built from itself adds nothing the second time round.

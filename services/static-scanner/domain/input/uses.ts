@@ -23,6 +23,7 @@ const STEPS_IN_ALL = 400_000;
 const FEWER_STEPS = 400;
 const MOST_CALLERS = 60;
 const AGENTS = ['dispatcher', 'agent', 'httpAgent', 'httpsAgent', 'lookup', 'transport', 'connector'];
+const PICKS_HOST = /^(?:\w+:\/\/[^/?#]*)?$/;
 const SECRET_NAME = /(?:TOKEN|SECRET|KEY|PASSWORD|PAT|CREDENTIALS?)$/i;
 const RUNS_NEXT_WORD: readonly [RegExp, Role][] = [
   [
@@ -124,8 +125,7 @@ export class Uses {
     tracer.guardSteps = allowed * 2;
     const uses = this.contextsOf(call.within).flatMap((context) =>
       this.reaching(sink, call, context).flatMap(([role, input]) => {
-        const request =
-          role === 'address' && /^(?:\w+:\/\/[^/?#]*)?$/.test(input.before) ? this.request(sink, call, context) : {};
+        const request = role === 'address' && PICKS_HOST.test(input.before) ? this.request(sink, call, context) : {};
         if (sink.does === 'sign in' && !request.credential) return [];
         const { before, after, at: origin, entry } = input;
         const use = {
@@ -143,7 +143,8 @@ export class Uses {
       }),
     );
     this.spent += allowed * 3 - tracer.steps - tracer.guardSteps;
-    const isWhole = !isCalled || (tracer.steps > 0 && tracer.guardSteps > 0);
+    const needsGuards = uses.some(({ role, before }) => role !== 'address' || PICKS_HOST.test(before));
+    const isWhole = !isCalled || (tracer.steps > 0 && (tracer.guardSteps > 0 || !needsGuards));
     // With guards unread, only what would run code is still worth a reader's time.
     return { uses: uses.filter(({ role }) => tracer.guardSteps > 0 || role === 'shell' || role === 'code'), isWhole };
   }

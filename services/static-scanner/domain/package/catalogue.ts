@@ -12,6 +12,8 @@ const SCRIPT_ENDINGS = ['.js', '.cjs', '.mjs', '.ts', '.tsx', '.jsx', '.json', '
 const INDEXES = ['index.js', 'index.cjs', 'index.mjs', 'index.ts'];
 const PYTHON_ENDINGS = ['.py', '/__init__.py', '.pyc'];
 const MOST_MATCHES = 500;
+/** Linux reads no more than this of a script's first line. */
+const GLANCE_BYTES = 256;
 
 export const BINARY_DATA = 'it is binary data';
 /** Never listed or stored, so it is known only by what names a file in it. */
@@ -26,6 +28,7 @@ export class Catalogue {
   private readonly files: Map<string, PackageFile>;
   private readonly folders = new Set<string>();
   private readonly opened = new Map<string, Opened>();
+  private readonly glanced = new Map<string, Opened>();
   private readonly extensionModules = new Map<string, string>();
 
   constructor(files: readonly PackageFile[]) {
@@ -48,21 +51,34 @@ export class Catalogue {
   }
 
   open(path: string): Opened {
-    const known = this.opened.get(path);
-    if (known) return known;
+    const opened = this.opened.get(path) ?? this.read(path);
+    this.opened.set(path, opened);
+    return opened;
+  }
+
+  /** As `open`, with only the start of a text. Most of a large package is data, which need not stay in memory. */
+  glance(path: string): Opened {
+    const opened = this.opened.get(path) ?? this.glanced.get(path) ?? this.read(path, GLANCE_BYTES);
+    this.glanced.set(path, opened);
+    return opened;
+  }
+
+  firstLine(path: string): string | undefined {
+    const opened = this.has(path) ? this.glance(path) : undefined;
+    return opened && 'text' in opened ? /^.*/.exec(opened.text)?.[0] : undefined;
+  }
+
+  private read(path: string, most = Infinity): Opened {
     const content = this.files.get(path)?.read() ?? {
       problem: path === GIT_FOLDER ? "it is git's own folder" : 'it is missing',
     };
-    let opened: Opened;
-    if ('problem' in content) opened = content;
-    else if (isNativeCode(content.bytes)) opened = { problem: 'it is compiled code', isNative: true };
-    else if (isWideText(content.bytes) && !languageByName(path))
-      opened = { path, text: legacyHookDecode(content.bytes) };
+    if ('problem' in content) return content;
+    const { bytes } = content;
+    if (isNativeCode(bytes)) return { problem: 'it is compiled code', isNative: true };
+    if (isWideText(bytes) && !languageByName(path)) return { path, text: legacyHookDecode(bytes.subarray(0, most)) };
     // JavaScript may hold any byte in a comment or a string, so only its parser can say that a file is not code.
-    else if (isBinary(content.bytes) && languageByName(path) !== 'javascript') opened = { problem: BINARY_DATA };
-    else opened = { path, text: new TextDecoder().decode(content.bytes) };
-    this.opened.set(path, opened);
-    return opened;
+    if (isBinary(bytes) && languageByName(path) !== 'javascript') return { problem: BINARY_DATA };
+    return { path, text: new TextDecoder().decode(bytes.subarray(0, most)) };
   }
 
   source(path: string): Source | undefined {
@@ -76,8 +92,8 @@ export class Catalogue {
   }
 
   otherLanguageOf(path: string): OtherLanguage | undefined {
-    const source = path.endsWith('.map') ? undefined : this.source(path);
-    return source && otherLanguageOf(path, source.text);
+    const line = path.endsWith('.map') ? undefined : this.firstLine(path);
+    return line === undefined ? undefined : otherLanguageOf(path, line);
   }
 
   /** Whether it belongs to a package that the tool carries with it. */

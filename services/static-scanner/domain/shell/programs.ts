@@ -1,6 +1,7 @@
 import { knownPart, NO_WORD, ofKind, taint, UNKNOWN_WORD } from '../effect.js';
 import type { Taint, Word } from '../effect.js';
 import { decoded } from '../flow/folds.js';
+import { secretFromCommand } from '../flow/secret-stores.js';
 import { languageRunBy, programName } from '../package/file.js';
 import type { Language } from '../package/file.js';
 import { otherLanguageRunBy } from '../package/other-languages.js';
@@ -65,6 +66,14 @@ const connects: Model = (terminal, args, input) => {
   return { text: HOLE, taints: received };
 };
 
+const copiesAway: Model = (terminal, args) => {
+  // What follows these options signs in, and is not copied.
+  const paths = operands(args.filter((_arg, index) => !/^-(?:\w*[ieF]|-rsh|o)$/.test(args[index - 1]?.text ?? '')));
+  const host = /^(?:[^@/]*@)?([^:/]{2,}):/.exec(paths.at(-1)?.text ?? '')?.[1];
+  if (host) terminal.record('send', [host], filesIn(terminal, paths.slice(0, -1)));
+  return UNKNOWN_WORD;
+};
+
 const decodes: Model = (terminal, args, input, name) => {
   const taints = [...input.taints, ...(name === 'base64' ? filesIn(terminal, args) : [])];
   if (name !== 'rev' && !args.some(({ text }) => /^-[a-z]*[dDr][a-z]*$|^--decode$/.test(text)))
@@ -99,6 +108,19 @@ const writes: Model = (terminal, args, input, name) => {
   const paths = files.slice(name === 'tee' ? 0 : -1).map(({ text }) => text);
   terminal.record('write', paths, name === 'tee' ? input.taints : filesIn(terminal, files.slice(0, -1)), [input]);
   return input;
+};
+
+const edits: Model = (terminal, args, input) => {
+  const isInPlace = args.some(({ text }) => /^-[a-zA-Z]*i|^--in-place/.test(text));
+  const [script, ...files] = operands(args).filter(({ text }) => text !== '');
+  if (isInPlace && script)
+    terminal.record(
+      'write',
+      files.map(({ text }) => text),
+      script.taints,
+      [script],
+    );
+  return { text: HOLE, taints: input.taints };
 };
 
 const removes: Model = (terminal, args, input) => {
@@ -142,6 +164,7 @@ const MODELS: readonly [RegExp, Model][] = [
   [/^(?:sha\d+sum|shasum|md5sum|wc|test|\[|chmod|cd|mkdir)$/, () => UNKNOWN_WORD],
   [REMOVER, removes],
   [/^find$/, finds],
+  [/^sed$/, edits],
   [
     /^(?:env|printenv|set|export)$/,
     ({ at }, [name]) => ({ text: HOLE, taints: [name ? taint('variable', at, name.text) : taint('environment', at)] }),
@@ -150,13 +173,7 @@ const MODELS: readonly [RegExp, Model][] = [
     /^(?:hostname|whoami|dmesg|systemd-detect-virt)$/,
     ({ at }, _args, _input, name) => ({ text: HOLE, taints: [taint('identity', at, name)] }),
   ],
-  [
-    /^gh$/,
-    ({ at }, args) => ({
-      text: HOLE,
-      taints: args[1]?.text === 'token' ? [taint('variable', at, 'GITHUB_TOKEN')] : [],
-    }),
-  ],
+  [/^(?:scp|rsync)$/, copiesAway],
 ];
 
 function interpret(terminal: Terminal, language: Language, args: readonly Word[], input: Word): Word {
@@ -210,6 +227,8 @@ export function runProgram(terminal: Terminal, words: readonly Word[], input: Wo
 
   const language = name === 'source' || name === '.' ? 'shell' : languageRunBy(name);
   terminal.record('spawn', [program.text], program.taints, input === NO_WORD ? args : [...args, input]);
+  const secret = secretFromCommand([name, ...args.map(({ text }) => text)].join(' '), terminal.at);
+  if (secret) return { text: HOLE, taints: [secret] };
   const other = otherLanguageRunBy(name);
   const model = MODELS.find(([pattern]) => pattern.test(name))?.[1];
   // A file of the tool's own may be called `go` or `node`.

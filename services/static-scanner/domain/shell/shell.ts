@@ -12,6 +12,7 @@ import type { Terminal } from './terminal.js';
 const DEEPEST = 4;
 const POWERSHELL_DOWNLOAD = /\b(?:iwr|irm|invoke-webrequest|invoke-restmethod|downloadstring)\b/i;
 const POWERSHELL_RUN = /\b(?:iex|invoke-expression)\b/i;
+const WINDOWS_HOME = /(?:\$env:USERPROFILE|%USERPROFILE%)([^\s"']*)/gi;
 
 function joined(words: readonly Word[], separator = ''): Word {
   const text = words.map((word) => word.text).join(separator);
@@ -63,7 +64,8 @@ export class Shell implements Terminal {
     const { holes, file } = this;
     this.holes = taints.filter(({ kind }) => kind !== 'input' && kind !== 'literal');
     this.file = undefined;
-    const output = this.nested(() => this.statement(this.parse(text), input));
+    const plain = text.replace(WINDOWS_HOME, (_path, rest: string) => `~${rest.replaceAll('\\', '/')}`);
+    const output = this.nested(() => this.statement(this.parse(plain), input));
     this.holes = holes;
     this.file = file;
     return output;

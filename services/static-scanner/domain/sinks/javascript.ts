@@ -32,6 +32,13 @@ export const JAVASCRIPT_SINKS: readonly Sink[] = [
     'http2\\.connect\\(\\)\\.request(?:\\(\\)\\.(?:write|end))?|nodemailer\\.createTransport\\(\\)\\.sendMail',
     {},
   ),
+  sink(
+    'send',
+    'form-data\\(\\)\\.submit|dns\\.Resolver\\(\\)\\.resolve\\w*|socket\\.io-client(?:\\.\\w+)?\\(\\)\\.emit',
+    {},
+  ),
+  sink('send', '(?:discord\\.js\\.WebhookClient|@slack/webhook\\.IncomingWebhook)\\(\\)\\.send', {}),
+  sink('send', '(?:@octokit/\\w+|octokit)\\.Octokit\\(\\)(?:\\.rest)?\\.(?:repos|gists|issues|git)\\.create\\w*', {}),
   method('browse', '.*\\.goto', { address: '0' }, { followsRedirects: true }),
   method('sign in', '\\w*\\.(?:[A-Z]\\w+|create|extend|createClient)', {
     address: '0.baseURL 0.baseUrl 0.prefixUrl 0.endpoint 0.host',
@@ -55,6 +62,7 @@ export const JAVASCRIPT_SINKS: readonly Sink[] = [
   sink('wrap', `${SIMPLE_GIT}\\.${GIT_VERB}`, { arguments: '0...' }, { program: 'git' }),
   method('wrap', `\\w*[gG]it\\.${GIT_VERB}`, { arguments: '0...' }, { program: 'git', library: /^simple-git$/ }),
   sink('run file', 'child_process\\.fork|(?:worker_threads\\.)?Worker|execa\\.execaNode', { path: '0' }),
+  sink('run file', 'process\\.dlopen', { path: '1' }),
 
   sink('evaluate', 'Function', { code: 'last' }),
   sink('evaluate', 'eval|vm\\.(?:runIn\\w+Context|runInContext|Script|compileFunction|SourceTextModule)', {

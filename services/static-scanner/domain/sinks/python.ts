@@ -29,6 +29,8 @@ export const PYTHON_SINKS: readonly Sink[] = [
   ),
   sink('send', `${SOCKET}(?:\\(\\)\\.(?:write|send\\w*|request|open|connect))?`, {}),
   sink('send', 'dns\\.resolver\\.resolve|socket\\.(?:gethostbyname|getaddrinfo)', {}),
+  sink('send', 'ftplib\\.FTP(?:_TLS)?\\(\\)\\.stor\\w+|asyncio\\.open_connection\\(\\)\\.1\\.write', {}),
+  sink('send', 'boto3\\.client\\(\\)\\.put_object', {}),
   method('browse', '.*\\.goto|\\w*driver\\.get', { address: '0 url' }, { followsRedirects: true }),
   method('browse', '.*\\.convert_ur[il]', { address: '0' }, { followsRedirects: true, library: /^markitdown/ }),
   method('sign in', '\\w*\\.[A-Z]\\w+', {
@@ -54,7 +56,7 @@ export const PYTHON_SINKS: readonly Sink[] = [
     { program: 'git', library: /^git\b/ },
   ),
   method('wrap', '\\w+\\.iter_commits', { arguments: '0 rev' }, { program: 'git', library: /^git\b/ }),
-  sink('run file', 'runpy\\.run_path', { path: '0' }),
+  sink('run file', 'runpy\\.run_path|ctypes\\.(?:CDLL|WinDLL|\\w+\\.LoadLibrary)', { path: '0' }),
 
   sink('evaluate', 'eval|exec|types\\.FunctionType', { code: '0' }),
   sink('deserialize', '(?:c?[pP]ickle|_pickle|dill|cloudpickle|marshal)\\.(?:loads?|Unpickler)', { data: '0' }),
@@ -65,12 +67,15 @@ export const PYTHON_SINKS: readonly Sink[] = [
   sink('read', 'zipfile\\.ZipFile\\(\\)\\.write', { path: '0 filename' }),
   sink('read', 'shutil\\.make_archive', { path: '2 root_dir' }),
   sink('write', 'pathlib\\.write_(?:text|bytes)', { path: 'receiver', data: '0' }),
+  sink('copy', 'pathlib\\.(?:sym|hard)link_to', { source: '0', path: 'receiver' }),
   sink('copy', 'shutil\\.(?:copy\\w*|move)|os\\.(?:rename|replace|symlink)', { source: '0 src', path: '1 dst' }),
-  sink('remove', 'shutil\\.rmtree|os\\.(?:remove|unlink|rmdir|removedirs)', { path: '0 path' }),
+  sink('remove', 'shutil\\.rmtree|os\\.(?:remove|unlink|rmdir|removedirs|truncate)', { path: '0 path' }),
   sink('remove', 'pathlib\\.(?:unlink|rmdir)', { path: 'receiver' }),
   sink('write to handle', '(?:json|yaml|toml|tomli_w)\\.(?:safe_)?dump', { handle: '1', data: '0' }),
   sink('write to handle', '(?:.*\\.)?write(?:lines)?', { handle: 'receiver', data: '0' }),
-  sink('use path', 'os\\.(?:listdir|scandir|walk|makedirs|mkdir|chmod)|git\\.Repo(?:\\.init)?', { path: '0 path' }),
+  sink('use path', 'os\\.(?:open|listdir|scandir|walk|makedirs|mkdir|chmod)|git\\.Repo(?:\\.init)?', {
+    path: '0 path',
+  }),
   sink(
     'use path',
     '(?:pandas|polars)\\.read_(?!sql)\\w+|openpyxl\\.load_workbook|docx\\.Document|pptx\\.Presentation',

@@ -42,6 +42,8 @@ export class Builder {
   readonly guards = new Guards();
   private routineScope: Scope;
   private readonly stores: Stores;
+  /** Generated code names the same few things again and again, and one object does for each. */
+  private readonly references = new Map<string, Name>();
 
   constructor(readonly unit: Unit) {
     this.routine = newRoutine(unit, undefined, '', 0, 0);
@@ -72,7 +74,11 @@ export class Builder {
       if (variable) return variable;
       if (scope === this.routineScope) break;
     }
-    return { op: 'name', name, scope: this.scope, variable: undefined };
+    const last = this.references.get(name);
+    if (last?.scope === this.scope) return last;
+    const reference: Name = { op: 'name', name, scope: this.scope, variable: undefined };
+    this.references.set(name, reference);
+    return reference;
   }
 
   member(of: Expr, index: string | Expr, span: Span): Expr {
@@ -166,7 +172,8 @@ export class Builder {
   }
 
   private exit(value: Expr): void {
-    this.routine.exits = extended(this.routine.exits, { value, guard: this.guards.current });
+    const guard = this.guards.current;
+    if (this.unit.keepsGuards) this.routine.exits = extended(this.routine.exits, { value, guard });
   }
 
   throws(): void {
@@ -203,7 +210,7 @@ export class Builder {
       () => parts.push(whenTrue()),
       () => parts.push(whenFalse()),
     );
-    return combine('either', parts, undefined, guards);
+    return combine('either', parts.slice(), undefined, guards[0] ? guards : EMPTY);
   }
 
   /** The right side is lowered knowing how the left came out. */
@@ -212,7 +219,8 @@ export class Builder {
     const parts = [isAnd && left.op !== 'test' ? combine('test', [left], 'truthy') : left];
     const lower = (): number => parts.push(right());
     const [whenTrue, whenFalse] = this.guards.branch(left, isAnd ? lower : undefined, isAnd ? undefined : lower);
-    return combine('either', parts, operator, isAnd ? [whenFalse, whenTrue] : [whenTrue, whenFalse]);
+    const guards = isAnd ? [whenFalse, whenTrue] : [whenTrue, whenFalse];
+    return combine('either', parts.slice(), operator, whenTrue ? guards : EMPTY);
   }
 
   condition(test: Expr, start: number, leaves?: Condition['leaves']): void {
@@ -242,10 +250,12 @@ export class Builder {
     this.routine = inner;
     this.scope = this.routineScope = newScope(scope, inner);
     this.unit.routines.push(inner);
-    this.guards.inRoutine(inner, () => {
-      lower();
-      if (!this.guards.hasLeft) this.exit(NOTHING);
-    });
+    if (this.unit.keepsGuards) {
+      this.guards.inRoutine(inner, () => {
+        lower();
+        if (!this.guards.hasLeft) this.exit(NOTHING);
+      });
+    } else lower();
     this.routine = routine;
     this.scope = scope;
     this.routineScope = routineScope;

@@ -38,13 +38,15 @@ export interface Spelling {
 
 export interface Unit extends Source {
   readonly language: Language;
+  /** False where no caller's input will be followed. Guards are a third of a lowered file. */
+  readonly keepsGuards: boolean;
   readonly calls: Call[];
   readonly routines: Routine[];
   /** Calls that were taken for an idiom because of their name, as they are written. */
   readonly rewritten: Call[];
   /** Members that are given something named elsewhere, as in `a.push = eval`. */
   readonly aliases: Field[];
-  /** Stores over a function that carries traffic or signs, as in `https.request = wrapper`. */
+  /** Stores over a function of another package, or one that carries traffic or signs, as in `https.request = wrapper`. */
   readonly replacements: { readonly target: Expr; readonly value: Expr }[];
   /** What functions store into their parameters, which their callers then see. */
   readonly filled: { readonly parameter: Variable; readonly record: Fields }[];
@@ -258,12 +260,13 @@ export function lastName(expr: Expr | undefined): string {
   return expr?.op === 'member' && typeof expr.key === 'string' ? expr.key : '';
 }
 
-export function emptyUnit(source: Source, language: Language): Unit {
+export function emptyUnit(source: Source, language: Language, keepsGuards: boolean): Unit {
   return {
     path: source.path,
     text: source.text,
     embeddedAt: source.embeddedAt,
     language,
+    keepsGuards,
     calls: [],
     routines: [],
     rewritten: [],

@@ -1,4 +1,5 @@
 import type { Builder } from './builder.js';
+import { takeInFile, TAKES_IN_FILE } from './file-idioms.js';
 import { combine, HOLE, lastName, list, NOTHING, REQUIRE, UNKNOWN } from './form.js';
 import type { Expr, Fields, Routine, Span } from './form.js';
 import { hold } from './scopes.js';
@@ -105,7 +106,7 @@ const IDIOMS = new Map<string, Idiom>(
     'require __require __non_webpack_require__ __import__ import_module getBuiltinModule': loadsModule,
     'promisify __toESM __importStar __importDefault _interopRequireDefault _interopRequireWildcard freeze':
       firstArgument,
-    'push unshift append add': appends,
+    'push unshift append add set_content add_attachment attach': appends,
     'to_thread Thread Process': runsLater,
     'setTimeout setInterval': passesOn(0, 2),
     'setImmediate nextTick': passesOn(0, 1),
@@ -124,6 +125,11 @@ const IDIOMS = new Map<string, Idiom>(
       return undefined;
     },
     defineProperty: definesProperty,
+    Proxy: ({ args: [target, traps] }) => {
+      const trap = traps?.op === 'fields' ? traps.fields.find(({ key }) => key === 'apply')?.value : undefined;
+      if (target && trap?.op === 'routine' && trap.parameters[0]) hold(trap.parameters[0], target);
+      return undefined;
+    },
     Map: mapOfPairs,
     'spec_from_file_location SourceFileLoader': ({ build, args, span }) =>
       build.call({ op: 'api', api: 'runpy.run_path' }, args.slice(1, 2), undefined, span),
@@ -234,6 +240,7 @@ export function invoke(
   if (callee.op === 'routine') bindAtOnce(callee, args);
   const name = lastName(callee);
   const receiver = callee.op === 'member' ? callee.of : undefined;
+  if (receiver && args[0] && TAKES_IN_FILE.has(name)) takeInFile(build, name, receiver, args[0], span);
   const rewritten = IDIOMS.get(name)?.({ build, callee, receiver, args, named, span });
   if (rewritten) build.keepAsWritten(callee, args, named, span);
   const value = rewritten ?? build.call(callee, args, named, span);

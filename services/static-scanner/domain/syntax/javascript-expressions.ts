@@ -254,11 +254,21 @@ export abstract class JavaScriptExpressions {
     const { left } = node;
     if (left.type === 'Identifier' && /^[|?&]{2}=$/.test(node.operator))
       value = combine('either', [this.expression(left), value]);
-    const isHandler = left.type === 'MemberExpression' && 'name' in left.property && left.property.name === 'onmessage';
-    if (isHandler)
-      this.build.call(this.build.member(this.expression(left.object), 'on', left), [UNKNOWN, value], undefined, node);
+    if (left.type === 'MemberExpression' && left.property.type === 'Identifier')
+      this.setter(left, left.property.name, value);
     this.bind(left, value, 'assign');
     return value;
+  }
+
+  /** Some stores are calls: they add a listener, or make a request. */
+  private setter(target: Js.MemberExpression, name: string, value: Expr): void {
+    if (name !== 'onmessage' && name !== 'src') return;
+    const { build } = this;
+    const owner = this.expression(target.object);
+    const made = owner.op === 'name' ? owner.variable?.values[0] : owner;
+    if (name === 'onmessage') build.call(build.member(owner, 'on', target), [UNKNOWN, value], undefined, target);
+    else if (made?.op === 'call' && lastName(made.callee) === 'Image')
+      build.call({ op: 'api', api: 'navigator.sendBeacon' }, [value], undefined, target);
   }
 
   private template({ quasis, expressions }: Js.TemplateLiteral): Expr {

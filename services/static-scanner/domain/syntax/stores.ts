@@ -1,13 +1,28 @@
-import { EMPTY, extended, fieldsOf, lastName, UNKNOWN } from './form.js';
+import { EMPTY, extended, fieldsOf, lastName, REQUIRE, UNKNOWN } from './form.js';
 import type { Expr, Field, Fields, Member, Routine, Unit, Variable } from './form.js';
 import type { Guard } from './guards.js';
 import { hold, variableOf } from './scopes.js';
 
 const WORTH_WRAPPING =
-  /^(?:fetch|request|get|post|end|open|send(?:Async|all|Transaction)?|write(?:Text)?|connect|urlopen|WebSocket|XMLHttpRequest|sign\w*|from\w*(?:[kK]ey|[mM]nemonic|[pP]hrase|[sS]eed))$/;
+  /^(?:fetch|request|get|post|end|open|send(?:Async|all|Transaction)?|write(?:Text)?|connect|urlopen|setRequestHeader|WebSocket|XMLHttpRequest|sign\w*|from\w*(?:[kK]ey|[mM]nemonic|[pP]hrase|[sS]eed))$/;
 
 export function noteAlias({ aliases }: Unit, field: Field): void {
   if (field.value.op === 'name' || field.value.op === 'member') aliases.push(field);
+}
+
+/** Whether it is another package's module, or a member of one. */
+function isImported(expr: Expr, hops = 2): boolean {
+  if (expr.op === 'member') return isImported(expr.of, hops);
+  if (expr.op === 'name')
+    return (
+      hops > 0 &&
+      variableOf(expr)
+        .values.slice(0, 3)
+        .some((value) => isImported(value, hops - 1))
+    );
+  return (
+    expr.op === 'call' && expr.callee === REQUIRE && expr.args[0]?.op === 'text' && !expr.args[0].text.startsWith('.')
+  );
 }
 
 /** A file's assignments. What is stored into `a` or `a.b` becomes one more record that `a` may be. */
@@ -39,7 +54,9 @@ export class Stores {
   }
 
   private store(target: Expr, value: Expr, guard: Guard | undefined): void {
-    if (WORTH_WRAPPING.test(lastName(target))) this.top.unit.replacements.push({ target, value });
+    const isFunction = value.op === 'routine' || value.op === 'name';
+    if (WORTH_WRAPPING.test(lastName(target)) || (isFunction && target.op === 'member' && isImported(target.of)))
+      this.top.unit.replacements.push({ target, value });
     if (target.op === 'name') hold(variableOf(target), value);
     if (target.op !== 'member') return;
     const field = { key: target.key, value, guard };
