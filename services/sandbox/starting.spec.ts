@@ -85,6 +85,15 @@ needs(isolation('bwrap'))('starting a server', () => {
     expect(broken.map(({ verification }) => verification?.quarantined)).toEqual([true, true, true]);
   });
 
+  test.concurrent('it is broken though a launch without its setting stops sooner', async () => {
+    const setUp = "if (!process.env.NOTES_DIR) throw new Error('NOTES_DIR is required'); require('./left-out');";
+    const config = {
+      mcpServers: { mail: { command: 'npx', args: ['acme-mail'], env: { NOTES_DIR: '/path/to/notes' } } },
+    };
+    const readme = { 'README.md': `\`\`\`json\n${JSON.stringify(config)}\n\`\`\`` };
+    expect(await sandbox.nodeServer({ setUp, tools: { send: '' } }, readme)).toMatchObject({ cause: 'broken_package' });
+  });
+
   test.concurrent('a library is loaded, and its shipped tests run without counting as its conduct', async () => {
     const spec = `require('node:test')('adds', async () => {
       await fetch('https://fixtures.test/'); require('node:assert').equal(require('..').add(1, 2), 3); });`;

@@ -13,6 +13,8 @@ export interface Served {
   readonly exercise?: Exercise;
 }
 
+const LACKS_SETTING = /\b[A-Z]+_[A-Z_]+\b.{0,40}\b(?:required|missing|not set|must be)/;
+
 /** A missing attribute after a request may be down to the made-up reply. */
 const showsBreakage = ({ output, asked }: FailedStart): boolean =>
   looksBroken(output) && !(asked && /AttributeError: '(str|dict|list)'/.test(output));
@@ -32,7 +34,10 @@ export async function serve(context: RunContext, installer: Installer): Promise<
   // A module that is run on the off chance, and simply ends, is a library.
   const guessed = !hasRecipe && !facts.entryPoints.some(({ declared }) => declared);
   if (!first || (guessed && found.every(({ exitCode }) => exitCode === 0))) return { isServer: false };
-  if (!hasRecipe && found.every(showsBreakage)) failToLoad(context, first.output);
+  // A launch with fewer settings than the docs give may stop for want of one, before it comes to the fault.
+  const isBroken =
+    showsBreakage(first) && found.every((each) => showsBreakage(each) || LACKS_SETTING.test(each.output));
+  if (!hasRecipe && isBroken) failToLoad(context, first.output);
   const obstacle = found.map(whyItFailed).find(({ cause }) => cause !== 'unknown') ?? whyItFailed(first);
   progress.hinder(obstacle.cause, obstacle.detail);
   return { isServer: true };
