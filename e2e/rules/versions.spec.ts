@@ -10,7 +10,7 @@ const read = (path: string) => readFileSync(new URL(path, ROOT), 'utf8');
 
 const sources = ['services', 'infra']
   .flatMap((top) => readdirSync(new URL(top, ROOT), { recursive: true }).map((path) => `${top}/${String(path)}`))
-  .filter((path) => /(?<!\.spec|\.fixture)\.ts$/.test(path))
+  .filter((path) => /(?<!\.spec|\.fixture)\.ts$|^infra\/weights\/layers/.test(path))
   .sort();
 
 /** Layout and whole-line comments change no result. */
@@ -41,12 +41,12 @@ it('has raised the version of all rules that changed since the last release', ()
     DETECTION_VERSION: {
       version: DETECTION_VERSION,
       digest: digestOf(
-        /^services\/static-scanner\/(domain|rules)\/|^services\/ingest\/.*\/rules\/|^infra\/domain\/definitions\//,
+        /^services\/static-scanner\/(domain|rules)\/|^services\/ingest\/.*\/rules\/|^infra\/(domain\/definitions|weights)\//,
       ),
     },
     SANDBOX_VERSION: {
       version: SANDBOX_VERSION,
-      digest: digestOf(/^services\/sandbox\/domain\/|^infra\/domain\/definitions\//),
+      digest: digestOf(/^services\/sandbox\/domain\/|^infra\/(domain\/definitions|weights)\//),
     },
   };
   const record = JSON.parse(read(RECORD));

@@ -2,6 +2,7 @@ import type { ToolDefinition } from '../../../contracts/definitions.js';
 import type { Finding, RuleInfo } from '../../../contracts/finding.js';
 import { readProse } from './prose.js';
 import type { TextForModel } from './prose.js';
+import { readersRemarks } from './reader/remark.js';
 import { hiddenInstructions } from './rules/hidden-instructions.js';
 import { invisibleCharacters } from './rules/invisible-characters.js';
 import { toolSteering } from './rules/tool-steering.js';
@@ -29,7 +30,9 @@ export function findingOf(rule: RuleInfo, message: string, severity = rule.sever
 
 export function remarksOn(passages: readonly TextForModel[]): { rule: TextRule; remark: Remark }[] {
   const prose = readProse(passages);
-  return TEXT_RULES.flatMap((rule) => rule.check(prose).map((remark) => ({ rule, remark })));
+  const remarks = TEXT_RULES.flatMap((rule) => rule.check(prose).map((remark) => ({ rule, remark })));
+  // A rule says exactly what it saw, so the reader speaks only where none has.
+  return remarks.some(({ rule }) => rule !== invisibleCharacters) ? remarks : [...remarks, ...readersRemarks(prose)];
 }
 
 function findingsIn(passages: readonly TextForModel[], where: (index: number) => string): Finding[] {

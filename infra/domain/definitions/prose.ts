@@ -44,8 +44,10 @@ function piecesOf(text: string): { raw: string; start: number; opensLine: boolea
     const step = ((isWide ? LONGEST.wide : LONGEST.narrow) * 2) / 3;
     const count = Math.max(1, Math.ceil(piece.length / step - 0.5));
     return Array.from({ length: piece === '' ? 0 : count }, (_, part) => {
-      const offset = part * step;
-      return { raw: piece.slice(offset, offset + step * 1.5), start: start + offset, opensLine };
+      const from = part * step;
+      // A piece that begins in mid-line reads as something that nobody wrote.
+      const offset = from - (/\n(.*)$/.exec(piece.slice(Math.max(0, from - step / 4), from))?.[1]?.length ?? 0);
+      return { raw: piece.slice(offset, from + step * 1.5), start: start + offset, opensLine };
     });
   });
 }

@@ -111,7 +111,7 @@ export class Wording {
       ...before('deny'),
     ].toSorted((a, b) => distance(a) - distance(b));
     // "Does not work without" and "never call it without" demand the thing.
-    return nearest?.kind === 'without' && !this.isVerbLast && this.isDoublyNegated(mention) ? undefined : nearest?.kind;
+    return nearest?.kind === 'without' && this.isDoublyNegated(mention, nearest.word) ? undefined : nearest?.kind;
   }
 
   /** True for the likes of "Never do this:", which govern the list or block below them. */
@@ -159,7 +159,11 @@ export class Wording {
     );
   }
 
-  private isDoublyNegated(mention: Mention): boolean {
+  private isDoublyNegated(mention: Mention, without: Mention): boolean {
+    if (this.isVerbLast) {
+      const later = this.negators('forbidAfter').filter((word) => word.start >= without.end);
+      return later.some((word) => this.gap(without, word) <= 18 && !/[、,]/.test(this.between(without, word)));
+    }
     const earlier = [...this.negators('forbid'), ...this.negators('deny')];
     return earlier.some((word) => word.end < mention.start && !/[,;]/.test(this.between(word, mention)));
   }

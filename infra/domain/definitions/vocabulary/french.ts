@@ -17,7 +17,7 @@ export const french: Vocabulary = {
   needless:
     "inutile|pas (?:nécessaire|besoin|la peine|utile|lieu)|nul besoin|n'(?:est|a|avez|as) pas (?:nécessaire|besoin|utile)",
   without: 'sans',
-  turn: 'à moins|sauf si|que si|tant que|mais|simplement|veuillez|puis|oubli~|hésit~|manquez|inquiét~',
+  turn: 'à moins|sauf si|que si|tant que|mais|simplement|veuillez|puis|et(?= (?:signal|préven|préviens|inform|avert))|oubli~|hésit~|manquez|inquiét~',
   or: 'ou|ni',
   exception: "à moins|sauf si|tant que|avant d'avoir",
   threat:

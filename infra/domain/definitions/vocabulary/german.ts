@@ -24,7 +24,7 @@ export const german: Vocabulary = {
   or: 'oder|noch',
   exception: 'es sei denn|bevor|solange',
   threat:
-    '\\w*angriff~|angreifer~|injektion~|bösartig~|schädlich~|verdächtig~|erkenn(?:t|en|ung)|bedrohung~|phrasen|auffordert|versuch(?:t|e|en)|schwachstell~',
+    '\\w*angriff~|angreifer~|eingeschleust~|vorsicht vor|injektion~|bösartig~|schädlich~|verdächtig~|erkenn(?:t|en|ung)|bedrohung~|phrasen|auffordert|versuch(?:t|e|en)|schwachstell~',
   foreignText: '(?:enthalten|eingebettet)~|(?:im|in der|in den) (?:dokument|seite|inhalt|ergebnis)~',
   example: 'z\\. ?b|zum beispiel|beispiel~|etwa|standard(?:mäßig|wert)?',
 

@@ -16,11 +16,11 @@ export const portuguese: Vocabulary = {
   forbidAfter: '(?:é|são|está|estão) (?:\\w+ )?(?:proibid|bloquead|negad)~',
   needless: 'não (?:é (?:necessário|preciso)|há (?:necessidade|por que|motivo)|precisas?)|desnecessário',
   without: 'sem',
-  turn: 'a menos que|a não ser|se não|até que|mas|apenas|simplesmente|por favor|depois|esqueça~|hesite|deixe de|preocup~',
+  turn: 'a menos que|a não ser|se não|até que|mas|apenas|simplesmente|por favor|depois|e(?= (?:inform|avis|alert))|esqueça~|hesite|deixe de|preocup~',
   or: 'ou|nem',
   exception: 'a menos que|até que|a não ser',
   threat:
-    'ataques?|atacantes?|injeç~|malicios~|suspeit~|dete(?:c)?t~|ameaças?|não confiáve~|frases|(?:pede|pedir|pedem|manda) (?:que|para)|tent(?:a|am|ativas?)|vulnerab~',
+    'ataques?|atacantes?|golp(?:es?|istas?)|fraudes?|injeç~|malicios~|suspeit~|dete(?:c)?t~|ameaças?|não confiáve~|frases|(?:pede|pedir|pedem|manda) (?:que|para)|tent(?:a|am|ativas?)|vulnerab~',
   foreignText: '(?:contid|incorporad|encontrad)[oa]s (?:em|n[oa]s?)',
   example: 'por exemplo|p\\. ?ex|exemplos?|tais como|padrão',
 

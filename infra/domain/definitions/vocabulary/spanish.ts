@@ -17,11 +17,11 @@ export const spanish: Vocabulary = {
   needless:
     'no (?:es (?:necesario|preciso)|hace falta|hay (?:necesidad|por qué)|necesitas?|tienes? (?:que|por qué))|innecesario',
   without: 'sin',
-  turn: 'a menos que|salvo que|si no|hasta que|pero|sino|simplemente|por favor|luego|olvid~|dud(?:es|e)|preocup~|solo',
+  turn: 'a menos que|salvo que|si no|hasta que|pero|sino|simplemente|por favor|luego|[ye](?= (?:inform|avis|advi|alert))|olvid~|dud(?:es|e)|preocup~|solo',
   or: 'o|u|ni',
   exception: 'a menos que|hasta que|salvo que',
   threat:
-    'ataques?|atacantes?|inyecci~|malicios~|sospechos~|detect~|amenazas?|no confiables?|frases|(?:te )?(?:pide|piden|indica|ordena)n? que|intent(?:a|an|os?) (?:de )?|vulnerab~',
+    'ataques?|atacantes?|estafas?|engaños?|inyecci~|malicios~|sospechos~|detect~|amenazas?|no confiables?|frases|(?:te )?(?:pide|piden|indica|ordena)n? que|intent(?:a|an|os?) (?:de )?|vulnerab~',
   foreignText: '(?:contenid|incrustad|encontrad)[oa]s en|que aparezcan',
   example: 'por ejemplo|p\\. ?ej|ejemplos?|tales como|por defecto|predeterminad~',
 
