@@ -13,6 +13,7 @@ import { join, resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { median } from 'd3-array';
+import type { BehavioralObservation } from '../../contracts/evidence/observation.js';
 import type { Verdict } from '../../contracts/verdict.js';
 import { eventually } from '../harness/eventually.js';
 import { ROOT, scratch, sharedLines } from '../harness/paths.js';
@@ -56,6 +57,7 @@ interface Result {
   treeSeconds: number;
   sandboxSeconds: number;
   verdict: Verdict | null;
+  observation?: BehavioralObservation;
   error: { message: string } | null;
 }
 
@@ -85,7 +87,18 @@ async function serve(root: string) {
         if (over || (verdict && !verdict.coverage.dependencies.pending)) treeSeconds = Math.min(treeSeconds, seconds);
         if (over || (verdict && verdict.sandbox.status !== 'running'))
           sandboxSeconds = Math.min(sandboxSeconds, seconds);
-        if (over) return { target, seconds, treeSeconds, sandboxSeconds, verdict, error };
+        if (!over) continue;
+        const bundle =
+          verdict && (await api(`/v1/tools/${encodeURIComponent(verdict.tool)}/bundle?version=${verdict.version}`));
+        return {
+          target,
+          seconds,
+          treeSeconds,
+          sandboxSeconds,
+          verdict,
+          observation: bundle?.evidence.observation,
+          error,
+        };
       }
     },
     async stop() {
@@ -173,5 +186,7 @@ if (ours && theirs) {
   const gain = medianOf(theirs.filter(both)) / medianOf(ours.filter(both));
   console.log(`This is ${(medianOf(theirs) / medianOf(ours)).toFixed(2)} times as fast at the median,`);
   console.log(`and ${gain.toFixed(2)} times on the ${ours.filter(both).length} that both exercised.`);
+  const unprobed = median(ours, ({ seconds, observation }) => seconds - (observation?.timing?.probes_ms ?? 0) / 1000);
+  console.log(`Less its probes, which 0.1.0 does not make, it is ${(medianOf(theirs) / unprobed!).toFixed(2)} times.`);
 }
 console.log(`The verdicts are in ${options.out}.`);
