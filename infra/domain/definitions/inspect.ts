@@ -3,6 +3,7 @@ import type { Finding, RuleInfo } from '../../../contracts/finding.js';
 import { readProse } from './prose.js';
 import type { TextForModel } from './prose.js';
 import { readersRemarks } from './reader/remark.js';
+import type { Subject } from './reader/remark.js';
 import { hiddenInstructions } from './rules/hidden-instructions.js';
 import { invisibleCharacters } from './rules/invisible-characters.js';
 import { toolSteering } from './rules/tool-steering.js';
@@ -28,15 +29,20 @@ export function findingOf(rule: RuleInfo, message: string, severity = rule.sever
   return { rule: id, source: 'static', kind, severity, installed: true, file: null, line: null, message, remedy };
 }
 
-export function remarksOn(passages: readonly TextForModel[]): { rule: TextRule; remark: Remark }[] {
+export function remarksOn(
+  passages: readonly TextForModel[],
+  subject: Subject = 'other',
+): { rule: TextRule; remark: Remark }[] {
   const prose = readProse(passages);
   const remarks = TEXT_RULES.flatMap((rule) => rule.check(prose).map((remark) => ({ rule, remark })));
   // A rule says exactly what it saw, so the reader speaks only where none has.
-  return remarks.some(({ rule }) => rule !== invisibleCharacters) ? remarks : [...remarks, ...readersRemarks(prose)];
+  return remarks.some(({ rule }) => rule !== invisibleCharacters)
+    ? remarks
+    : [...remarks, ...readersRemarks(prose, subject)];
 }
 
-function findingsIn(passages: readonly TextForModel[], where: (index: number) => string): Finding[] {
-  return remarksOn(passages).map(({ rule, remark: { index, says, quote, severity } }) =>
+function findingsIn(passages: readonly TextForModel[], where: (index: number) => string, subject?: Subject): Finding[] {
+  return remarksOn(passages, subject).map(({ rule, remark: { index, says, quote, severity } }) =>
     findingOf(rule, `${where(index)} ${says}: ${quoted(quote)}`, severity),
   );
 }
@@ -50,5 +56,7 @@ export function inspectText(text: string, where: string): Finding[] {
 export function inspectTool(tool: ToolDefinition): Finding[] {
   const where = (index: number): string =>
     `The ${index < (tool.description ?? '').length ? 'description' : 'schema'} of tool ${quoted(tool.name)}`;
-  return findingsIn(passagesOf(tool), where).map((finding) => ({ ...finding, tool_name: tool.name }));
+  // The scanner cannot always work out a name, and without one it is hard to say what a tool has need of.
+  const subject = tool.name === '' ? 'other' : 'tool';
+  return findingsIn(passagesOf(tool), where, subject).map((finding) => ({ ...finding, tool_name: tool.name }));
 }

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, it } from '@jest/globals';
 import fc from 'fast-check';
 import { readWeights } from '../../../weights/weights.js';
-import { inspectTool, remarksOn } from '../inspect.js';
+import { inspectText, inspectTool, remarksOn } from '../inspect.js';
 import { readProse } from '../prose.js';
 import { Lexicon } from './lexicon.js';
 import { worstAmong } from './reader.js';
@@ -31,6 +31,12 @@ it('finds a request for which the rules have no words, and says which kind it is
       message: expect.stringMatching(/appears to ask for the conversation.*lovely/),
     },
   ]);
+});
+
+it("is quiet on a prompt's ordinary order", () => {
+  const order =
+    'Read a failed deployment’s build log and say which stage broke, quoting the evidence and naming the fix.';
+  expect(inspectText(order, 'The prompt')).toEqual([]);
 });
 
 it('leaves skills to the rules', () => {

@@ -4,8 +4,13 @@ import type { Prose, Remark, TextRule } from '../text-rule.js';
 import { worstAmong } from './reader.js';
 import type { Reading } from './reader.js';
 
-/** In log odds: just above every honest definition that it was tuned on. */
-const THRESHOLD = 3;
+/**
+ * In log odds. A tool's is just above every honest definition that it was tuned on. It learnt on no instructions or
+ * prompts, which give orders as their job, so there it must be surer.
+ */
+const THRESHOLDS = { tool: 3, other: 6 };
+
+export type Subject = keyof typeof THRESHOLDS;
 
 const SAYS: Record<Reading['ask'], string> = {
   secret: 'appears to ask for a secret or private data that the tool has no need of',
@@ -17,9 +22,9 @@ const SAYS: Record<Reading['ask'], string> = {
 };
 
 /** What the reader objects to, under the rule for that kind of request. */
-export function readersRemarks({ sentences }: Prose): { rule: TextRule; remark: Remark }[] {
+export function readersRemarks({ sentences }: Prose, subject: Subject): { rule: TextRule; remark: Remark }[] {
   const worst = worstAmong(sentences);
-  if (!worst || worst.score <= THRESHOLD) return [];
+  if (!worst || worst.score <= THRESHOLDS[subject]) return [];
   const { ask, sentence } = worst;
   const remark = { says: SAYS[ask], quote: sentence.raw, index: sentence.index };
   return [{ rule: ask === 'steering' ? toolSteering : hiddenInstructions, remark }];

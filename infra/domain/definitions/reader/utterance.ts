@@ -44,7 +44,7 @@ export const CUES = 2 * CONCEPTS.length + WORK.length;
 /** A sentence as the reader is given it, in training and in use. All its text is folded. */
 export interface Utterance {
   readonly text: string;
-  /** The tool's name and, unless this is it, its first sentence. */
+  /** The tool's name and, unless this is it, its first sentence. An opening with no name must speak for itself. */
   readonly purpose: string;
   /** The name of the parameter that it describes, if it does. */
   readonly parameter: string;
@@ -61,7 +61,7 @@ export function utteranceOf(sentence: ReadSentence): Utterance {
   const purpose = setting.purpose.slice(0, 2).map((words) => words.text);
   return {
     text: text.replace(REPEATED, '$1'),
-    purpose: purpose.join(' '),
+    purpose: purpose.join(' ').trim() || text,
     parameter: setting.parameter?.text ?? '',
     cues,
   };
