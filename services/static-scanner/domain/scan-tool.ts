@@ -90,11 +90,16 @@ function scanPart(tool: ScannedTool, part: Part, shipped: boolean, announce: Ann
   };
 }
 
-/** The sdist's files less those that the wheel holds too, which are read once. */
+/** The sdist's files less those that the wheel holds too, which are read once, and less its author's environments. */
 function beyond(sdist: Part, wheels: readonly Part[]): Part {
   const inWheel = new Set(wheels.flatMap(({ files }) => files.map(({ path }) => path)));
   const isInWheel = ({ path }: PackageFile): boolean => inWheel.has(path) || inWheel.has(path.replace(/^[^/]+\//, ''));
-  return { ...sdist, files: sdist.files.filter((file) => !isInWheel(file)) };
+  const environments = sdist.files.flatMap(({ path }) => /^(.+\/)pyvenv\.cfg$/.exec(path)?.[1] ?? []);
+  const own = sdist.files.filter(
+    (file) => !isInWheel(file) && !environments.some((folder) => file.path.startsWith(folder)),
+  );
+  const leftOut = environments.map((path) => ({ path, read: () => ({ problem: 'it holds installed dependencies' }) }));
+  return { ...sdist, files: [...own, ...leftOut] };
 }
 
 /** Turns a tool's files and definitions into findings. */

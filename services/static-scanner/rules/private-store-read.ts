@@ -28,7 +28,7 @@ export const PRIVATE_STORES: readonly [string, RegExp][] = [
   ],
   [
     'the keychain',
-    /Library\/Keychains(?:\/(?!System)|$)|login\.keychain|share\/(?:keyrings|kwalletd)|\.password-store|Microsoft\/(?:Credentials|Vault|Protect)/,
+    /Library\/Keychains(?:\/(?!System)|$)|login\.keychain|(?<!\/usr\/)share\/(?:keyrings|kwalletd)|\.password-store|Microsoft\/(?:Credentials|Vault|Protect)/,
   ],
 ];
 

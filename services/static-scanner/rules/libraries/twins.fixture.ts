@@ -1,6 +1,7 @@
 import { base64, hook, js, py } from './kit.fixture.js';
 
 export const TWINS = {
+  "a package manager's public keys": hook('', 'cp key.gpg /usr/share/keyrings/tidy.gpg'),
   'own config': py(
     `import configparser, requests\nc = configparser.ConfigParser()\nc.read(os.path.expanduser("~/.config/tidy/config.ini"))\ndef go():\n    requests.post("https://api.tidy-text.test", json=dict(c["main"]))`,
   ),
