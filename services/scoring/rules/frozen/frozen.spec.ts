@@ -6,7 +6,7 @@ import { assess } from '../assess.js';
 import { rulesetNumbered } from '../rulesets.js';
 import { freeze, vectorsOf } from './vectors.fixture.js';
 
-const RELEASED = [1];
+const RELEASED = [1, 2];
 
 describe.each(RELEASED)('ruleset %i', (number) => {
   const ruleset = rulesetNumbered(number);
