@@ -41,6 +41,8 @@ export class Stage {
     this.runtime = await Runtime.create(readSettings({ ...env, ...(await newStore(bus)) }), names);
     this.events = new EventStore('ingest', this.db, this.runtime.platform.log);
     this.url = (await this.runtime.start())!;
+    // Scenarios run timed work at times of their choosing, which a sweep by the real clock would undo.
+    await this.runtime.platform.scheduler.stop();
   }
 
   get db() {
