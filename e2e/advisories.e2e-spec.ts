@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import type { Verdict } from '../contracts/verdict.js';
-import { eventually, onBothBuses } from './harness/index.js';
+import { eventually, onEitherBus } from './harness/index.js';
 import { zipOf } from '../services/cli/demo/loopback/archives.js';
 import { OsvApi } from './loopback/osv-api.js';
 import { advisory } from './loopback/osv-bucket.js';
@@ -9,7 +9,7 @@ import { HIGH, WatchingWorld } from './watching-world.fixture.js';
 const rules = ({ findings }: Verdict) => findings.map(({ rule }) => rule);
 const osvSource = ({ coverage }: Verdict) => coverage.sources.find(({ source }) => source === 'osv');
 
-onBothBuses('advisories', (bus) => {
+onEitherBus('advisories', (bus) => {
   let world: WatchingWorld;
 
   beforeAll(async () => {

@@ -1,12 +1,12 @@
 import { afterAll, beforeAll, describe } from '@jest/globals';
-import { onBothBuses } from '../harness/index.js';
+import { onEitherBus } from '../harness/index.js';
 import { baselineScenarios } from './baselines.scenarios.js';
 import { catalogScenarios } from './catalog.scenarios.js';
 import { proofScenarios } from './proofs.scenarios.js';
 import { scoringScenarios } from './scoring.scenarios.js';
 import { Stage } from './stage.js';
 
-onBothBuses('verdicts', (bus) => {
+onEitherBus('verdicts', (bus) => {
   const stage = new Stage();
   beforeAll(() => stage.start(bus));
   afterAll(() => stage.runtime.stop());
