@@ -1,12 +1,15 @@
 /** The arithmetic of the reader. It is done in a fixed order, so a text gets the same score on every machine. */
 
 export function dot(a: Float32Array, b: Float32Array, from = 0): number {
-  let [even, odd, at] = [0, 0, 0];
-  for (; at + 1 < a.length; at += 2) {
+  const paired = a.length & ~1;
+  let even = 0;
+  let odd = 0;
+  for (let at = 0; at < paired; at += 2) {
     even += (a[at] as number) * (b[from + at] as number);
     odd += (a[at + 1] as number) * (b[from + at + 1] as number);
   }
-  return even + odd + (a[at] ?? 0) * (b[from + at] ?? 0);
+  // One read past the end would make the engine check every read.
+  return even + odd + (paired < a.length ? (a[paired] as number) * (b[from + paired] as number) : 0);
 }
 
 export function joined(...parts: readonly ArrayLike<number>[]): Float32Array {
