@@ -16,6 +16,8 @@ const RUNNER = fileURLToPath(
 const NAMESPACES = ['--net', '--pid', '--ipc', '--fork', '--kill-child', '--mount-proc'];
 /** The runner keeps its own time. This is for when it cannot. */
 const LONGEST_MS = LIMITS.runMs + 2 * LIMITS.installMs + LIMITS.compileMs + 30_000;
+/** How long a runner that is told to end has to do so. */
+const ENDING_MS = 15_000;
 
 type Launcher = Pick<Confinement, 'asRoot' | 'searchPath'>;
 
@@ -41,16 +43,19 @@ class Runner {
   }
 
   async run(job: RunJob): Promise<string> {
-    const timer = setTimeout(() => void this.end(), LONGEST_MS);
+    const timer = setTimeout(() => this.child.kill('SIGKILL'), LONGEST_MS);
     this.tell({ job });
     const [printed, complaint] = await this.ended.finally(() => clearTimeout(timer));
     if (this.child.exitCode === 0) return printed;
     throw new Error(this.child.killed ? 'the runner ran out of time' : gistOf(complaint));
   }
 
+  /** `unshare` outlives all that the runner started only if it is left to wait, so killing it is the last resort. */
   async end(): Promise<void> {
-    this.child.kill('SIGKILL');
+    const timer = setTimeout(() => this.child.kill('SIGKILL'), ENDING_MS);
+    this.child.stdin.end();
     await this.ended.catch(() => undefined);
+    clearTimeout(timer);
   }
 }
 
