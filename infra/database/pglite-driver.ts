@@ -13,6 +13,7 @@ import { DataFolder } from '../config/data-folder.js';
 import { moveIntoPlace, syncTree } from '../config/durable.js';
 import { messageOf } from '../failure.js';
 import { COLUMN_PARSERS } from './column-parsers.js';
+import { optimiseLate } from './pglite-engine.js';
 import { queryRunnerFor } from './pglite-query.js';
 import { durableOptions } from './pglite-sync.js';
 import { refuseIfDiskFull, upkeepStatements } from './pglite-upkeep.js';
@@ -83,8 +84,7 @@ class Connection extends EventEmitter {
  * to one caller at a time: shared, one caller's commit would commit another's rows.
  */
 export async function openPgliteDriver(path: string): Promise<object> {
-  // By default V8 spends a second of every start optimising code that never runs again.
-  setFlagsFromString('--wasm-tiering-budget=100000000');
+  optimiseLate();
   // All services share this heap, which by default grows to four times what is in use.
   setFlagsFromString('--heap-growing-percent=30');
   // Postgres would say only that it failed to start.
