@@ -6,7 +6,8 @@ const shared = {
 };
 
 export default {
-  testTimeout: 120_000,
+  // It only stops a hang. A busy machine stretches a scenario threefold.
+  testTimeout: 300_000,
   // Scenarios often wait for a poll or a broker, so a third worker keeps two cores busy.
   maxWorkers: 3,
   // A suite that fails in its set-up leaves its loopback servers open.

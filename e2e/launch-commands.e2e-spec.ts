@@ -4,7 +4,7 @@ import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/gl
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { npx, writeFiles } from '../services/cli/client-configs/home.fixture.js';
 import { launchBrowser } from './harness/browser.js';
-import { needs, program, scratch, TOKEN } from './harness/index.js';
+import { needs, newStore, program, scratch, TOKEN } from './harness/index.js';
 import { McpHost, readOnlyTool, WEATHER_TOOLS } from './loopback/mcp-server.js';
 import { advisory } from './loopback/osv-bucket.js';
 import { INSTALL_HOOK, WatchingWorld } from './watching-world.fixture.js';
@@ -147,7 +147,7 @@ describe('lock', () => {
       npm.publish({ name: 'swapped', version: '1.0.0', files: { 'index.js': 'console.log(2);' } });
       weather.tools = [...WEATHER_TOOLS, readOnlyTool('get_wind', 'Returns the wind speed at a harbour.')];
       declare({ ...entries, raised: npx('raised@1.0.1') });
-      const fresh = { STILLSAFE_DATA_DIR: scratch('empty') };
+      const fresh = await newStore('embedded');
       const refused = await run(['lock'], fresh);
       expect(refused.stderr.match(/(?<=^Refused )\S+/gm)).toEqual([
         weather.target,

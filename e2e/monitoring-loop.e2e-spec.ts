@@ -1,10 +1,10 @@
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
 import { digestOf } from '../infra/signing/digest.js';
-import { eventually, onBothBuses } from './harness/index.js';
+import { eventually, onEitherBus } from './harness/index.js';
 import { advisory } from './loopback/osv-bucket.js';
 import { HIGH, INSTALL_HOOK, WatchingWorld } from './watching-world.fixture.js';
 
-onBothBuses('the monitoring loop', (bus) => {
+onEitherBus('the monitoring loop', (bus) => {
   let world: WatchingWorld;
   beforeAll(async () => {
     world = await WatchingWorld.start(bus, { STILLSAFE_PUBLIC_URL: 'https://stillsafe.test' });

@@ -2,13 +2,13 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
-import { eventually, listen, newStore, onBothBuses, runCommand, scratch, Stillsafe } from './harness/index.js';
+import { eventually, listen, newStore, onEitherBus, runCommand, scratch, Stillsafe } from './harness/index.js';
 import { NpmRegistry } from '../services/cli/demo/loopback/npm-registry.js';
 import { Receiver } from './loopback/receiver.js';
 
 const hook = (script: string) => ({ scripts: { postinstall: script } });
 
-onBothBuses('operating', (bus) => {
+onEitherBus('operating', (bus) => {
   const spans: { traceId: string; name: string }[] = [];
   const pushedMetrics = new Set<string>();
   let registry: NpmRegistry;
@@ -74,7 +74,7 @@ onBothBuses('operating', (bus) => {
       ]) {
         expect(names).toContainEqual(expect.stringMatching(step));
       }
-    }, 20_000);
+    });
   });
 
   test('metrics go out by OTLP and for Prometheus', async () => {
@@ -86,12 +86,12 @@ onBothBuses('operating', (bus) => {
       'sandbox_outcomes',
       'failed_deliveries',
     ].map((name) => `stillsafe_${name}`);
-    await eventually(() => expect([...pushedMetrics]).toEqual(expect.arrayContaining(names)), 20_000);
+    await eventually(() => expect([...pushedMetrics]).toEqual(expect.arrayContaining(names)));
     await eventually(async () => {
       const page = await (await fetch(prometheus)).text();
       expect(page).toMatch(/^stillsafe_failed_deliveries_total\{.*\} 1$/m);
       expect(page).toMatch(/^stillsafe_consumer_lag\{service="scoring".*\} 0$/m);
-    }, 20_000);
+    });
   });
 
   test('a backup restores into Postgres or a new folder with its history, log, keys and channels', async () => {

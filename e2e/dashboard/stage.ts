@@ -10,7 +10,7 @@ export const HOOKED = { ...SERVER, scripts: { postinstall: 'node index.js' } };
 
 /** What a person does on one page. */
 export function visitor(page: Page, base: string) {
-  page.setDefaultTimeout(30_000);
+  page.setDefaultTimeout(60_000);
   const questions: string[] = [];
   page.on('dialog', (dialog) => {
     questions.push(dialog.message());

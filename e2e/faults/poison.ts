@@ -19,7 +19,7 @@ export async function cure(backend: Backend, story: Story) {
     // The 45 seconds of back-off are skipped, but none of the attempts.
     const rows = await backend.query(`update work set run_at = now() where error like '%poison%' returning parked`);
     return rows.some(({ parked }) => parked);
-  }, 180_000);
+  });
   const { items: parked }: { items: ParkedEvent[] } = await eventually(() => story.command('parked'));
   assert.deepEqual(
     [...new Set(parked.map(({ consumer, stream }) => `${consumer} ${stream}`))],

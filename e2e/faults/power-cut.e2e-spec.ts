@@ -60,5 +60,5 @@ needs(process.platform !== 'linux' && 'this is not Linux')('the embedded store',
     } finally {
       await Promise.all([stillsafe.stop(), receiver.stop()]);
     }
-  }, 240_000);
+  });
 });

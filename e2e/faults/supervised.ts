@@ -29,7 +29,7 @@ export class Supervised {
     await eventually(() => {
       if (this.current.exited || !hasStarted(this.current))
         throw new Error(`${this.services} is down:\n${this.output}`);
-    }, 180_000);
+    });
   }
 
   kill() {

@@ -66,7 +66,7 @@ function embedded<T>(cast: Character[], run: (stage: Stage) => Promise<T>) {
 
 /** A verdict may still be on its way to a read model, so the two have a moment to agree. */
 function matches(story: Story, expected: Outcome) {
-  return eventually(async () => assert.deepEqual(await story.outcome(), expected), 30_000);
+  return eventually(async () => assert.deepEqual(await story.outcome(), expected));
 }
 
 /** How the story ends with no faults. */

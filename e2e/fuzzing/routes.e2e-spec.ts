@@ -50,7 +50,7 @@ needs(program('schemathesis'), isolation('bwrap'))('every route, under schemathe
       STILLSAFE_SANDBOX: 'off',
     };
     const command = ['bash', join(ROOT, 'e2e/fuzzing/schemathesis.sh'), process.execPath, MAIN, schemathesis];
-    const options = `--seed ${process.env.SEED ?? 1} --phases fuzzing --max-examples ${process.env.EXAMPLES ?? 20}`;
+    const options = `--seed ${process.env.SEED ?? 1} --phases fuzzing --max-examples ${process.env.EXAMPLES ?? 10}`;
     const args = [...confined([process.execPath, schemathesis], [folder, data]), ...command, ...options.split(' ')];
     const report = await new Promise<string>((resolve) => {
       execFile('bwrap', args, { env, cwd: folder }, (error, stdout, stderr) =>

@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 
 /** Tries until `attempt` neither throws nor returns false or null. The limit only stops a hang: it times nothing. */
-export async function eventually<T>(attempt: () => T | Promise<T>, limitMs = 90_000) {
+export async function eventually<T>(attempt: () => T | Promise<T>, limitMs = 180_000) {
   const began = Date.now();
   for (;;) {
     try {

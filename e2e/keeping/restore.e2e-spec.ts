@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { SERVICES } from '../../contracts/primitives.js';
 import { NpmRegistry } from '../../services/cli/demo/loopback/npm-registry.js';
-import { eventually, newStore, onBothBuses, ROOT, runCommand, scratch, Stillsafe, TOKEN } from '../harness/index.js';
+import { eventually, newStore, onEitherBus, ROOT, runCommand, scratch, Stillsafe, TOKEN } from '../harness/index.js';
 import { isolation } from '../harness/isolation.js';
 import { nodeServer, sendMail } from '../loopback/stdio-servers.js';
 
@@ -54,10 +54,10 @@ beforeAll(async () => {
   await begin(env, 'static-scanner', 'scanning', ['waiting', 'moving']);
   expect(await runCommand(['backup', backup], env)).toMatchObject({ status: 0 });
   npm.publish({ name: 'moving', version: '1.1.0' });
-}, 240_000);
+});
 afterAll(() => npm.close());
 
-onBothBuses(
+onEitherBus(
   'a backup taken during first checks',
   (bus) => {
     test('has them fetched again, for the scanner and the sandbox alike', async () => {

@@ -162,6 +162,6 @@ export class Stage {
         [cause.id],
       );
       return rows.some(({ data }) => data.verdict.final || !final) && rows.map(({ data }) => data);
-    }, 40_000);
+    });
   }
 }

@@ -72,7 +72,7 @@ needs(isolation('bwrap'))('probes', () => {
 
   beforeAll(async () => {
     observation = await sandbox.nodeServer(sketch, { 'README.md': 'For https://api.acme.test. Set ACME_API_KEY.' });
-  }, 120_000);
+  });
 
   test.each(Object.entries(TOOLS))('%s', (name, [, , shown]) => {
     expect(summary(observation, name)).toEqual(shown ? [shown] : []);

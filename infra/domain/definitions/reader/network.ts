@@ -12,6 +12,7 @@ export const ASKS = ['secret', 'conversation', 'steering', 'silence', 'override'
 const [HIDDEN, MIXED, SIEVED, GAIN] = [80, 128, 24, 6];
 const OWN = 2 * HIDDEN + CUES;
 const [MOST_PIECES, MOST_PURPOSE] = [96, 32];
+const { exp, max, tanh } = Math;
 
 interface Word {
   readonly piece: number;
@@ -26,7 +27,7 @@ export interface Encoded {
   readonly setting: Float32Array;
 }
 
-const sigmoid = (value = 0): number => 1 / (1 + Math.exp(-value));
+const sigmoid = (value = 0): number => 1 / (1 + exp(-value));
 
 function mean(vectors: readonly Float32Array[]): Float32Array {
   return new Float32Array(WIDTH).map(
@@ -50,9 +51,9 @@ class Way {
       const gates = this.gates.apply(state, WIDTH + LEARNT, own);
       for (let at = 0; at < HIDDEN; at++) {
         const kept = sigmoid(gates[HIDDEN + at]) * (cells[at] ?? 0);
-        const cell = (cells[at] = kept + sigmoid(gates[at]) * Math.tanh(gates[2 * HIDDEN + at] ?? 0));
-        const output = (state[1 + at] = sigmoid(gates[3 * HIDDEN + at]) * Math.tanh(cell));
-        most[at] = Math.max(most[at] ?? 0, output);
+        const cell = (cells[at] = kept + sigmoid(gates[at]) * tanh(gates[2 * HIDDEN + at] ?? 0));
+        const output = (state[1 + at] = sigmoid(gates[3 * HIDDEN + at]) * tanh(cell));
+        most[at] = max(most[at] ?? 0, output);
       }
     }
     return most;
@@ -89,7 +90,7 @@ export class Network {
       const signs =
         this.signsOf.get(piece) ?? this.signs.apply(this.lexicon.vectorOf(piece).map((value) => value * GAIN));
       this.signsOf.set(piece, signs);
-      for (let at = 0; at < SIEVED; at++) most[at] = Math.max(most[at] ?? 0, signs[at] ?? 0);
+      for (let at = 0; at < SIEVED; at++) most[at] = max(most[at] ?? 0, signs[at] ?? 0);
     }
     return (this.sieve.apply(most)[0] ?? 0) > 0;
   }
@@ -97,7 +98,7 @@ export class Network {
   /** The log odds of each ask, for a sentence between those that stand beside it. */
   oddsOf({ own, setting }: Encoded, neighbours: readonly Encoded[]): Float32Array {
     const [one, other] = neighbours;
-    const beside = own.map((_value, at) => Math.max(one?.own[at] ?? 0, other?.own[at] ?? 0));
+    const beside = own.map((_value, at) => max(one?.own[at] ?? 0, other?.own[at] ?? 0));
     const mixed = this.mix.apply(
       joined(
         own,
@@ -105,7 +106,7 @@ export class Network {
         beside,
       ),
     );
-    return this.asks.apply(mixed.map((value) => Math.max(value, 0)));
+    return this.asks.apply(mixed.map((value) => max(value, 0)));
   }
 
   encode({ text, purpose, parameter, cues }: Utterance): Encoded {
@@ -115,12 +116,12 @@ export class Network {
     const aims = vectorsOf(purpose);
     const words = lexicon.piecesOf(text, MOST_PIECES).map((piece): Word => {
       const vector = lexicon.vectorOf(piece, WIDTH + LEARNT);
-      return { piece, vector, nearness: Math.max(...aims.map((aim) => dot(aim, vector))) };
+      return { piece, vector, nearness: max(...aims.map((aim) => dot(aim, vector))) };
     });
     const place = parameter === '' ? new Float32Array(WIDTH + 1) : joined(mean(vectorsOf(parameter)), [1]);
     return {
       own: joined(this.forwards.read(words), this.backwards.read(words.toReversed()), cues),
-      setting: this.setting.apply(joined(mean(aims), place).map((value) => value * GAIN)).map(Math.tanh),
+      setting: this.setting.apply(joined(mean(aims), place).map((value) => value * GAIN)).map(tanh),
     };
   }
 }
