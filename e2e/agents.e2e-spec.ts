@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import { onEitherBus, ROOT, scratch, TOKEN } from './harness/index.js';
+import { newStore, onEitherBus, ROOT, TOKEN } from './harness/index.js';
 import { MAIN } from './harness/paths.js';
 import { McpHost, readOnlyTool, WEATHER_TOOLS } from './loopback/mcp-server.js';
 import { advisory } from './loopback/osv-bucket.js';
@@ -171,12 +171,10 @@ onEitherBus('agents, badges and claims', (bus) => {
     expect(await claim()).toMatchObject({ verified: false, verified_at: null });
   });
 
-  if (bus !== 'embedded') return;
-
   it('answers on stdio with no server', async () => {
     const { ask } = await connect(
       overStdio({
-        STILLSAFE_DATA_DIR: scratch('agent'),
+        ...(await newStore('embedded')),
         STILLSAFE_SOURCES: 'npm',
         STILLSAFE_NPM_URL: world.npm.url,
         STILLSAFE_SANDBOX: 'off',

@@ -6,7 +6,7 @@ import { Approval } from '../contracts/approval.js';
 import { RunStatus } from '../contracts/http/run.js';
 import { digestOf, digestOfJson } from '../infra/signing/digest.js';
 import { openStatement } from '../infra/signing/statement.js';
-import { eventually, onEitherBus, scratch, TOKEN } from './harness/index.js';
+import { eventually, newStore, onEitherBus, scratch, TOKEN } from './harness/index.js';
 import { McpHost } from './loopback/mcp-server.js';
 import { advisory } from './loopback/osv-bucket.js';
 import { HIGH, INSTALL_HOOK, WatchingWorld } from './watching-world.fixture.js';
@@ -88,8 +88,6 @@ onEitherBus('approvals', (bus) => {
     });
     expect((await approve('npm:notes')).status).toBe(409);
   });
-
-  if (bus !== 'embedded') return;
 
   test('a check token checks and reads, and another team neither sees nor gains from an approval', async () => {
     world.npm.publish({ name: 'old', version: '1.0.0', listed: { deprecated: 'Unmaintained' } });
@@ -176,7 +174,7 @@ onEitherBus('approvals', (bus) => {
     const known = await stillsafe.run(['gate', '--json'], {}, folder);
     expect(known.json()).toMatchObject({ passed: true, tools: [{ moved }] });
     // As in CI, with no server and no history.
-    const alone = { STILLSAFE_DATA_DIR: scratch('empty') };
+    const alone = await newStore(bus);
     expect((await stillsafe.run(['gate', '--json'], alone, folder)).json()).toMatchObject({
       passed: true,
       tools: [{ moved }],

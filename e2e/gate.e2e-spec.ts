@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
 import { parse } from 'yaml';
-import { needs, onEitherBus, program, ROOT, runCommand, scratch, TOKEN } from './harness/index.js';
+import { needs, newStore, onEitherBus, program, ROOT, runCommand, scratch, TOKEN } from './harness/index.js';
 import { sarifErrors } from './harness/sarif.js';
 import { LoopbackGitHub } from './loopback/github.js';
 import { McpHost, readOnlyTool, WEATHER_TOOLS } from './loopback/mcp-server.js';
@@ -126,8 +126,6 @@ onEitherBus('lock and gate', (bus) => {
     expect((await runAction(folder, stillsafe.url, { require_certified: 'yes' })).status).toBe(3);
   });
 
-  if (bus !== 'embedded') return;
-
   it("gives GitHub the workflow's token, and gives a mirror none", async () => {
     const github = await new LoopbackGitHub().start();
     try {
@@ -139,7 +137,7 @@ onEitherBus('lock and gate', (bus) => {
         STILLSAFE_SANDBOX: 'off',
         STILLSAFE_GITHUB_URL: github.url,
         STILLSAFE_ALLOW_HOSTS: '127.0.0.1',
-        STILLSAFE_DATA_DIR: scratch('action'),
+        ...(await newStore(bus)),
       };
       await runCommand(['lock', 'github.com/team/notes'], { ...settings, GITHUB_TOKEN: github.token }, folder);
       expect((await runAction(folder, '', {}, { ...settings, GITHUB_API_URL: github.url })).status).toBe(0);
@@ -157,11 +155,11 @@ onEitherBus('lock and gate', (bus) => {
     npm.publish({ name: 'moving', version: '1.0.1', manifest: INSTALL_HOOK });
     osv.down = true;
 
-    const result = await stillsafe.run(['gate', '--json'], { STILLSAFE_DATA_DIR: scratch('empty') }, folder);
+    const result = await stillsafe.run(['gate', '--json'], await newStore('embedded'), folder);
     expect(rulesOf(result.json())).toEqual({ 'npm:moving': ['digest_changed', 'answer', 'could_not_tell'] });
     expect(result.status).toBe(3);
 
-    const checked = await stillsafe.run(['check', 'npm:moving@1.0.0'], { STILLSAFE_DATA_DIR: scratch('empty') });
+    const checked = await stillsafe.run(['check', 'npm:moving@1.0.0'], await newStore(bus));
     expect(checked).toMatchObject({ status: 3, stdout: expect.stringMatching(/Review[^]*advisory source is down/) });
   });
 });

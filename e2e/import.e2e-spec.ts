@@ -2,14 +2,14 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { makeHome, servers, SKILL, writeFiles } from '../services/cli/client-configs/home.fixture.js';
-import { eventually, scratch } from './harness/index.js';
+import { eventually, quickestBus, scratch } from './harness/index.js';
 import { WatchingWorld } from './watching-world.fixture.js';
 
 const SECRET = 'fake-secret-hunter2';
 let world: WatchingWorld;
 
 beforeAll(async () => {
-  world = await WatchingWorld.start('embedded');
+  world = await WatchingWorld.start(quickestBus());
   for (const name of ['notes', 'mailer']) world.npm.publish({ name, version: '1.0.0' });
 });
 afterAll(() => world.stop());

@@ -4,7 +4,7 @@ import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/gl
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { npx, writeFiles } from '../services/cli/client-configs/home.fixture.js';
 import { launchBrowser } from './harness/browser.js';
-import { needs, newStore, program, scratch, TOKEN } from './harness/index.js';
+import { needs, newStore, program, quickestBus, scratch, TOKEN } from './harness/index.js';
 import { McpHost, readOnlyTool, WEATHER_TOOLS } from './loopback/mcp-server.js';
 import { advisory } from './loopback/osv-bucket.js';
 import { INSTALL_HOOK, WatchingWorld } from './watching-world.fixture.js';
@@ -14,7 +14,7 @@ const BOTH = 'npx -p good -p evil good';
 
 let world: WatchingWorld;
 beforeAll(async () => {
-  world = await WatchingWorld.start('embedded');
+  world = await WatchingWorld.start(quickestBus());
   for (const name of ['good', 'evil', 'inner-notes']) world.npm.publish({ name, version: '1.0.0' });
   await world.osv.publish(advisory('MAL-2030-1', 'evil', 'all'));
 });
@@ -130,7 +130,7 @@ describe('the thing judged is the thing that runs', () => {
 });
 
 describe('lock', () => {
-  test('with a fresh data folder compares each tool with the pin that it replaces', async () => {
+  test('with a fresh store compares each tool with the pin that it replaces', async () => {
     const { npm } = world;
     const host = await new McpHost().start();
     try {
@@ -147,7 +147,7 @@ describe('lock', () => {
       npm.publish({ name: 'swapped', version: '1.0.0', files: { 'index.js': 'console.log(2);' } });
       weather.tools = [...WEATHER_TOOLS, readOnlyTool('get_wind', 'Returns the wind speed at a harbour.')];
       declare({ ...entries, raised: npx('raised@1.0.1') });
-      const fresh = await newStore('embedded');
+      const fresh = await newStore(quickestBus());
       const refused = await run(['lock'], fresh);
       expect(refused.stderr.match(/(?<=^Refused )\S+/gm)).toEqual([
         weather.target,

@@ -2,7 +2,16 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
-import { eventually, listen, newStore, onEitherBus, runCommand, scratch, Stillsafe } from './harness/index.js';
+import {
+  eventually,
+  listen,
+  newStore,
+  onEitherBus,
+  quickestBus,
+  runCommand,
+  scratch,
+  Stillsafe,
+} from './harness/index.js';
 import { NpmRegistry } from '../services/cli/demo/loopback/npm-registry.js';
 import { Receiver } from './loopback/receiver.js';
 
@@ -103,7 +112,7 @@ onEitherBus('operating', (bus) => {
     await stillsafe.kill();
 
     // Each store's backup goes into the other, where there is a Postgres to be had.
-    const other = bus === 'embedded' && process.env.STILLSAFE_TEST_POSTGRES ? 'kafka' : 'embedded';
+    const other = bus === 'embedded' ? quickestBus() : 'embedded';
     const store = await newStore(other);
     const cut = `${file}.cut`;
     writeFileSync(cut, readFileSync(file).subarray(0, -2000));

@@ -3,7 +3,16 @@ import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
 import type { Verdict } from '../contracts/verdict.js';
-import { eventually, needs, onEitherBus, program, scratch, SHARED_DATA, sharedData } from './harness/index.js';
+import {
+  eventually,
+  needs,
+  onEitherBus,
+  program,
+  quickestBus,
+  scratch,
+  SHARED_DATA,
+  sharedData,
+} from './harness/index.js';
 import type { Files } from '../services/cli/demo/loopback/archives.js';
 import { LoopbackGitHub } from './loopback/github.js';
 import { advisory } from './loopback/osv-bucket.js';
@@ -160,7 +169,7 @@ needs(sharedData())('a real release', () => {
   it('shows verified provenance for sigstore@0.4.0, with its own tarball and attestations', async () => {
     const [folder, shared] = [scratch('real'), join(SHARED_DATA, 'provenance')];
     execFileSync('npm', ['pack', '--silent', '--prefer-offline', 'sigstore@0.4.0'], { cwd: folder });
-    const world = await WatchingWorld.start('embedded', { STILLSAFE_TRUST_ROOT: join(shared, 'trusted_root.json') });
+    const world = await WatchingWorld.start(quickestBus(), { STILLSAFE_TRUST_ROOT: join(shared, 'trusted_root.json') });
     try {
       world.npm.publish({
         name: 'sigstore',

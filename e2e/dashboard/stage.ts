@@ -1,6 +1,7 @@
 import { OAuth2Server } from 'oauth2-mock-server';
 import type { Page } from 'playwright-core';
 import { launchBrowser } from '../harness/browser.js';
+import { quickestBus } from '../harness/buses.js';
 import { TOKEN } from '../harness/stillsafe.js';
 import type { Env } from '../harness/stillsafe.js';
 import { WatchingWorld } from '../watching-world.fixture.js';
@@ -54,7 +55,7 @@ export async function startStage(env: Env = {}) {
     Object.assign(payload, { groups: ['staff'], email: 'dev@corp.test' }),
   );
   const [world, browser] = await Promise.all([
-    WatchingWorld.start('embedded', {
+    WatchingWorld.start(quickestBus(), {
       STILLSAFE_OIDC_ISSUER: provider.issuer.url,
       STILLSAFE_OIDC_ROLES: 'staff=blue:write',
       ...env,

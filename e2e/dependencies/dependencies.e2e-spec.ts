@@ -3,7 +3,7 @@ import { NOT_PUBLIC } from '../../contracts/evidence/tree-scan.js';
 import type { Finding } from '../../contracts/finding.js';
 import { NpmRegistry } from '../../services/cli/demo/loopback/npm-registry.js';
 import type { NpmRelease } from '../../services/cli/demo/loopback/npm-registry.js';
-import { cluster, eventually, needs, Stillsafe } from '../harness/index.js';
+import { cluster, eventually, needs, quickestBus, Stillsafe } from '../harness/index.js';
 import { isolation } from '../harness/isolation.js';
 import { LoopbackGitHub } from '../loopback/github.js';
 import { PypiIndex } from '../loopback/pypi-index.js';
@@ -28,7 +28,7 @@ describe('scanning dependencies, with the sandbox off and no advisory', () => {
 
   beforeAll(async () => {
     [pypi, company] = await Promise.all([PypiIndex.start(), NpmRegistry.start(), github.start()]);
-    world = await WatchingWorld.start('embedded', {
+    world = await WatchingWorld.start(quickestBus(), {
       STILLSAFE_SOURCES: 'npm,pypi,osv,changes,github',
       STILLSAFE_PYPI_URL: pypi.url,
       STILLSAFE_GITHUB_URL: github.url,

@@ -8,12 +8,11 @@ export function onBothBuses(name: string, body: (bus: Bus) => void, ...lacks: La
   needs(cluster(), ...lacks)(`${name} [kafka]`, () => body('kafka'));
 }
 
-/**
- * For a suite in which the bus plays no part of its own. It takes the cluster if there is one, which costs less time,
- * and with `STILLSAFE_TEST_BOTH_BUSES` it takes both.
- */
+/** For a scenario in which the bus plays no part of its own. Postgres alone takes half the processor time of the others. */
+export const quickestBus = (): Bus => (cluster() ? 'embedded' : 'postgres');
+
+/** Runs a suite on the quickest bus, or with `STILLSAFE_TEST_BOTH_BUSES` as `onBothBuses` does. */
 export function onEitherBus(name: string, body: (bus: Bus) => void, ...lacks: Lack[]) {
   if (process.env.STILLSAFE_TEST_BOTH_BUSES) return onBothBuses(name, body, ...lacks);
-  const bus = cluster() ? 'embedded' : 'kafka';
-  needs(...lacks)(`${name} [${bus}]`, () => body(bus));
+  needs(...lacks)(`${name} [${quickestBus()}]`, () => body(quickestBus()));
 }

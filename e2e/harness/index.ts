@@ -1,4 +1,4 @@
-export { onBothBuses, onEitherBus } from './buses.js';
+export { onBothBuses, onEitherBus, quickestBus } from './buses.js';
 export { eventually } from './eventually.js';
 export { listen } from './loopback.js';
 export { cluster, needs, program, sharedData } from './needs.js';

@@ -6,7 +6,8 @@ import { join } from 'node:path';
 import pg from 'pg';
 import { ROOT, scratch } from './paths.js';
 
-export type Bus = 'embedded' | 'kafka';
+/** `postgres` is Postgres with no Kafka, whose event table is then the bus. */
+export type Bus = 'embedded' | 'postgres' | 'kafka';
 
 export async function query(url: string, sql: string, params: unknown[] = []) {
   const client = new pg.Client(url);
@@ -18,17 +19,13 @@ export async function query(url: string, sql: string, params: unknown[] = []) {
   }
 }
 
-/** Settings for an empty Postgres database and Kafka topics of its own. */
-async function newCluster() {
+/** Settings for an empty Postgres database, with Kafka topics of its own if that is the bus. */
+async function newCluster(bus: Bus) {
   const name = `t${randomBytes(6).toString('hex')}`;
   const server = process.env.STILLSAFE_TEST_POSTGRES;
   await query(`${server}/postgres`, `create database ${name}`);
-  return {
-    DATABASE_URL: `${server}/${name}`,
-    KAFKA_BROKERS: process.env.STILLSAFE_TEST_KAFKA!,
-    KAFKA_PREFIX: name,
-    KAFKA_PARTITIONS: '3',
-  };
+  const kafka = { KAFKA_BROKERS: process.env.STILLSAFE_TEST_KAFKA!, KAFKA_PREFIX: name, KAFKA_PARTITIONS: '3' };
+  return { DATABASE_URL: `${server}/${name}`, ...(bus === 'kafka' && kafka) };
 }
 
 /** A data folder whose embedded database is initialised but empty, which saves every suite some seconds. */
@@ -48,7 +45,9 @@ export function newDataFolder() {
   return folder;
 }
 
+/** Names every part, so that it can be laid over the settings of a server that has another store. */
 export async function newStore(bus: Bus): Promise<Record<string, string>> {
-  if (bus === 'embedded') return { STILLSAFE_DATA_DIR: newDataFolder() };
-  return { STILLSAFE_DATA_DIR: scratch('data'), ...(await newCluster()) };
+  const none = { DATABASE_URL: '', KAFKA_BROKERS: '' };
+  if (bus === 'embedded') return { ...none, STILLSAFE_DATA_DIR: newDataFolder() };
+  return { ...none, STILLSAFE_DATA_DIR: scratch('data'), ...(await newCluster(bus)) };
 }

@@ -6,7 +6,7 @@ import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/gl
 import { npx, writeFiles } from '../../services/cli/client-configs/home.fixture.js';
 import { npmTarball } from '../../services/cli/demo/loopback/npm-registry.js';
 import { RunFolder } from '../../services/cli/running/run-folder.js';
-import { eventually, needs, program, TOKEN } from '../harness/index.js';
+import { eventually, needs, program, quickestBus, TOKEN } from '../harness/index.js';
 import { MAIN } from '../harness/paths.js';
 import { SdkServers } from '../loopback/mcp-sdk-servers.js';
 import { McpHost, readOnlyTool, WEATHER_TOOLS } from '../loopback/mcp-server.js';
@@ -26,7 +26,7 @@ const newLaptop = () => new Laptop({ ...sources, STILLSAFE_URL: world.stillsafe.
 
 beforeAll(async () => {
   pypi = await PypiIndex.start();
-  world = await WatchingWorld.start('embedded', { STILLSAFE_SOURCES: 'npm,pypi,osv', STILLSAFE_PYPI_URL: pypi.url });
+  world = await WatchingWorld.start(quickestBus(), { STILLSAFE_SOURCES: 'npm,pypi,osv', STILLSAFE_PYPI_URL: pypi.url });
   sources = { STILLSAFE_SOURCES: 'npm,pypi', STILLSAFE_NPM_URL: world.npm.url, STILLSAFE_PYPI_URL: pypi.url };
   laptop = newLaptop();
   world.npm.publish(helperPackage('pad', '1.0.0'));
@@ -304,11 +304,15 @@ describe('protect', () => {
     });
     await world.osv.publish(advisory('MAL-2030-3', 'alone', 'all'));
     const { command, args, env } = bare(machine, entriesOf(machine).alone);
-    const agents = await Promise.all(Array.from({ length: 10 }, () => machine.connectTo({ command, args, env })));
-    const pids = await Promise.all(agents.map(async ({ about }) => (await about()).pid));
+    const run = new RunFolder(machine.data);
+    // The refresh is held back, or it might stop a server that is still starting.
+    const { agents, pids } = await run.alone('refresh', async () => {
+      const started = await Promise.all(Array.from({ length: 10 }, () => machine.connectTo({ command, args, env })));
+      return { agents: started, pids: await Promise.all(started.map(async ({ about }) => (await about()).pid)) };
+    });
     await eventually(() => !pids.some(isRunning));
     expect((await agents[0]!.call()).text).toContain('MAL-2030-3');
     await machine.close();
-    await new RunFolder(machine.data).alone('refresh', async () => {});
+    await run.alone('refresh', async () => {});
   });
 });

@@ -94,7 +94,7 @@ export function proofScenarios(stage: Stage) {
     const dump = () => Promise.all(tables.map((table) => stage.db.rows(`select * from ${table} t order by t::text`)));
     const before = await dump();
     await stage.runtime.rebuild();
-    await eventually(async () => expect(await dump()).toEqual(before), 5000);
+    await eventually(async () => expect(await dump()).toEqual(before));
   });
 
   test('audits the log, and catches an edited row and a removed one', async () => {
