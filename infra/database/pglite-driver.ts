@@ -95,7 +95,6 @@ export async function openPgliteDriver(path: string): Promise<object> {
   const database = await PGlite.create({
     ...durableOptions(path),
     parsers: { ...COLUMN_PARSERS, [types.BYTEA]: (text) => Buffer.from(text.slice(2), 'hex') },
-    serializers: { [types.BYTEA]: (bytes: Uint8Array) => `\\x${Buffer.from(bytes).toString('hex')}` },
   });
   const connection = new Connection(database, path);
   const lease = pLimit(1);

@@ -14,9 +14,11 @@ export function queryRunnerFor(database: PGlite): (text: string, params: unknown
     const serializers =
       described.get(text) ?? (await database.describeQuery(text)).queryParams.map(({ serializer }) => serializer);
     described.set(text, serializers);
-    const values = params.map((value, index) =>
-      value === null || value === undefined ? null : (serializers[index] ?? String)(value),
-    );
+    const values = params.map((value, index) => {
+      if (value === null || value === undefined) return null;
+      // Bytes go as they are, where text would take twice the room and a pass on each side.
+      return value instanceof Uint8Array ? value : (serializers[index] ?? String)(value);
+    });
     const messages = await database.execProtocolStream(
       Buffer.concat([
         serialize.parse({ text }),
