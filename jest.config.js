@@ -13,6 +13,7 @@ export default {
   // A suite that fails in its set-up leaves its loopback servers open.
   forceExit: true,
   globalSetup: '<rootDir>/e2e/cluster/setup.js',
+  testSequencer: '<rootDir>/e2e/harness/sequencer.js',
   workerIdleMemoryLimit: '1GB',
   projects: [
     { ...shared, displayName: 'unit', testMatch: ['<rootDir>/**/*.spec.ts'] },

@@ -4,7 +4,7 @@ import { gunzipSync, gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import { Ajv } from 'ajv';
 import { parse } from 'csv-parse/sync';
-import { ROOT, scratch } from './harness/index.js';
+import { quickestBus, ROOT, scratch } from './harness/index.js';
 import { advisory } from './loopback/osv-bucket.js';
 import { HIGH, INSTALL_HOOK, WatchingWorld } from './watching-world.fixture.js';
 
@@ -34,7 +34,7 @@ describe('exports', () => {
   const run = (...args: string[]) => world.stillsafe.run(args, {}, folder);
 
   beforeAll(async () => {
-    world = await WatchingWorld.start('embedded');
+    world = await WatchingWorld.start(quickestBus());
     const { npm, osv, stillsafe } = world;
     await osv.publish(advisory('GHSA-leaf', '@deep/leaf', 'all', { ...HIGH, aliases: ['CVE-2030-1'] }));
     npm.publish({ name: '@deep/leaf', version: '2.0.0' });

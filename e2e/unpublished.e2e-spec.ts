@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
 import { tarballOf, zipOf } from '../services/cli/demo/loopback/archives.js';
 import type { Files } from '../services/cli/demo/loopback/archives.js';
-import { scratch } from './harness/index.js';
+import { quickestBus, scratch } from './harness/index.js';
 import { isolation } from './harness/isolation.js';
 import { needs } from './harness/needs.js';
 import { advisory } from './loopback/osv-bucket.js';
@@ -27,7 +27,7 @@ needs(isolation('bwrap'))('checking a tool before it is published', () => {
   const check = (folder: string, paths = ['.']) => world.stillsafe.run(['check', '--json', ...paths], {}, folder);
 
   beforeAll(async () => {
-    world = await WatchingWorld.start('embedded', { STILLSAFE_SANDBOX: 'bwrap' });
+    world = await WatchingWorld.start(quickestBus(), { STILLSAFE_SANDBOX: 'bwrap' });
     world.npm.publish({ name: 'tainted', version: '1.0.0' });
     await world.osv.publish(advisory('MAL-2026-1', 'tainted', ['1.0.0']), advisory('MAL-2026-2', 'draft', ['1.0.0']));
   });

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
-import { cluster, eventually, TOKEN } from '../harness/index.js';
+import { eventually, quickestBus, TOKEN } from '../harness/index.js';
 import { advisory } from '../loopback/osv-bucket.js';
 import { WatchingWorld } from '../watching-world.fixture.js';
 
@@ -8,7 +8,7 @@ let list: Awaited<ReturnType<WatchingWorld['watch']>>;
 
 // The night's own test runs the same queries on the embedded store.
 beforeAll(async () => {
-  world = await WatchingWorld.start(cluster() ? 'embedded' : 'kafka');
+  world = await WatchingWorld.start(quickestBus());
   for (const name of ['swapped', 'mistaken', 'leaf']) world.npm.publish({ name, version: '1.0.0' });
   world.npm.publish({ name: 'cached', version: '1.0.0', manifest: { dependencies: { leaf: '^1' } } });
   await world.osv.publish(advisory('MAL-2030-1', 'leaf', ['0.9.0'], { aliases: ['GHSA-aaaa-bbbb-cccc'] }));

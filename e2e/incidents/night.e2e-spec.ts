@@ -7,7 +7,7 @@ import { parse } from 'csv-parse/sync';
 import type { Browser, Page } from 'playwright-core';
 import { slackText } from '../harness/block-kit.js';
 import { accessibilityFaults, launchBrowser } from '../harness/browser.js';
-import { eventually, needs, program, scratch, TOKEN } from '../harness/index.js';
+import { eventually, needs, program, quickestBus, scratch, TOKEN } from '../harness/index.js';
 import { advisory } from '../loopback/osv-bucket.js';
 import { WatchingWorld } from '../watching-world.fixture.js';
 
@@ -52,7 +52,7 @@ needs(program('chromium'), program('npm'))('the night that a dependency is liste
   const state = (text: string) => region('State').getByRole('heading', { name: text }).waitFor();
 
   beforeAll(async () => {
-    world = await WatchingWorld.start('embedded', { STILLSAFE_PUBLIC_URL: 'http://stillsafe.test' });
+    world = await WatchingWorld.start(quickestBus(), { STILLSAFE_PUBLIC_URL: 'http://stillsafe.test' });
     const { npm, receiver, stillsafe } = world;
     for (const name of ['colours', 'notes-mcp']) npm.publish({ name, version: '1.0.0' });
     npm.publish({ name: 'mail-mcp', version: '1.0.0', manifest: { dependencies: { colours: '^1' } } });

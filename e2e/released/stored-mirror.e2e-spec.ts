@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect, test } from '@jest/globals';
 import { digestOf } from '../../infra/signing/digest.js';
-import { eventually, newStore, runCommand, scratch, Stillsafe } from '../harness/index.js';
+import { eventually, newStore, quickestBus, runCommand, scratch, Stillsafe } from '../harness/index.js';
 import { OsvApi } from '../loopback/osv-api.js';
 import { advisory, OsvBucket } from '../loopback/osv-bucket.js';
 
@@ -18,7 +18,7 @@ function backupFollowing(url: string) {
 test.each(['export', 'API'])(
   'a record that 0.1.0 stored without its CWE-506 is read again from the %s',
   async (form) => {
-    const [osv, api, store] = await Promise.all([OsvBucket.start(), new OsvApi().start(), newStore('embedded')]);
+    const [osv, api, store] = await Promise.all([OsvBucket.start(), new OsvApi().start(), newStore(quickestBus())]);
     const record = advisory('GHSA-test-0000-0000', 'stored', 'all', {
       modified: new Date(1_798_226_448_317).toISOString(),
       database_specific: { cwe_ids: ['CWE-506'] },
@@ -27,7 +27,7 @@ test.each(['export', 'API'])(
     else await osv.publish(record);
     osv.down = form === 'API';
     expect(await runCommand(['restore', backupFollowing(osv.url)], store)).toMatchObject({ status: 0 });
-    const stillsafe = await Stillsafe.start('embedded', {
+    const stillsafe = await Stillsafe.start(quickestBus(), {
       ...store,
       STILLSAFE_SOURCES: 'osv',
       STILLSAFE_OSV_URL: osv.url,

@@ -302,13 +302,15 @@ describe('protect', () => {
       status: 2,
       stderr: expect.stringContaining('Not here'),
     });
-    await world.osv.publish(advisory('MAL-2030-3', 'alone', 'all'));
     const { command, args, env } = bare(machine, entriesOf(machine).alone);
     const run = new RunFolder(machine.data);
-    // The refresh is held back, or it might stop a server that is still starting.
+    // The refresh is held back until there is something to find, and that only once all have started: the refused
+    // launch may have left a check under way, which would find it too.
     const { agents, pids } = await run.alone('refresh', async () => {
       const started = await Promise.all(Array.from({ length: 10 }, () => machine.connectTo({ command, args, env })));
-      return { agents: started, pids: await Promise.all(started.map(async ({ about }) => (await about()).pid)) };
+      const running = await Promise.all(started.map(async ({ about }) => (await about()).pid));
+      await world.osv.publish(advisory('MAL-2030-3', 'alone', 'all'));
+      return { agents: started, pids: running };
     });
     await eventually(() => !pids.some(isRunning));
     expect((await agents[0]!.call()).text).toContain('MAL-2030-3');
