@@ -104,6 +104,10 @@ onBothBuses('commands against a server', (bus) => {
     expect((await stillsafe.api('GET', '/v1/tools/npm%3Ahooked?at=2001-01-01')).status).toBe(404);
   });
 
+  test('a connection is kept for over a minute, so that a busy spell does not cut off a waiting command', async () => {
+    expect((await stillsafe.api('GET', '/healthz')).headers.get('keep-alive')).toBe('timeout=75');
+  });
+
   test("a publisher's text cannot steer the terminal", async () => {
     const { status, stdout } = await stillsafe.run(['check', 'npm:shouty']);
     expect(status).toBe(1);

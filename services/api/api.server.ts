@@ -13,6 +13,12 @@ import { Host } from './system/host.js';
 
 const MAX_BODY = '1mb';
 
+/**
+ * With Node's 5 s, a process that is busy for that long closes a connection on which the next request is waiting. This
+ * also outlasts the minute for which load balancers reuse one.
+ */
+const KEEP_ALIVE_MS = 75_000;
+
 export interface ApiService extends Service {
   /** Starts answering requests, and returns the address at which this machine reaches them. */
   listen(host: string, port: number): Promise<string>;
@@ -27,6 +33,7 @@ export async function createApi(platform: Platform, host: Host): Promise<ApiServ
     bodyParser: false,
     forceCloseConnections: true,
   });
+  app.getHttpServer().keepAliveTimeout = KEEP_ALIVE_MS;
   app.set('trust proxy', platform.settings.STILLSAFE_PROXY_HOPS);
   app.use(securityHeaders(platform.settings));
   app.useBodyParser('json', { limit: MAX_BODY });
